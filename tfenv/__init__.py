@@ -1,0 +1,3 @@
+"""Name a GPU, get a locked TensorFlow image that is shown to have native code for it."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,63 @@
+"""Every error that tfenv reports, and the exit code that it ends with."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    """When several environments end differently, the highest code wins."""
+
+    OK = 0
+    CHECK_FAILED = 1
+    BAD_INPUT = 2
+    HOST_FAULT = 3
+    BUILD_FAILED = 4
+    INTERRUPTED = 130
+
+
+class TfenvError(Exception):
+    """What is wrong, and what to do about it."""
+
+    exit_code = Exit.BAD_INPUT
+
+    def __init__(self, cause: str, fix: str = "") -> None:
+        super().__init__(cause, fix)
+        self.cause = cause
+        self.fix = fix
+
+    def __str__(self) -> str:
+        return f"{self.cause}\n{self.fix}".strip()
+
+    def to_json(self) -> dict[str, object]:
+        return {"cause": self.cause, "fix": self.fix, "exit_code": int(self.exit_code)}
+
+
+class CheckError(TfenvError):
+    """Something was checked and did not hold."""
+
+    exit_code = Exit.CHECK_FAILED
+
+
+class InputError(TfenvError):
+    """A flag, a file or a name cannot be used."""
+
+
+class DamagedFileError(InputError):
+    """A binary is cut off or corrupt, so nothing can be said of its GPU code."""
+
+
+class RefusalError(InputError):
+    """The request is well formed, but nothing that satisfies it would work."""
+
+
+class HostError(TfenvError):
+    """The machine lacks something: an engine, the network, disk space, a GPU."""
+
+    exit_code = Exit.HOST_FAULT
+
+
+class BuildError(TfenvError):
+    """A build, a compile or a push failed."""
+
+    exit_code = Exit.BUILD_FAILED

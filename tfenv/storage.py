@@ -1,0 +1,84 @@
+"""Where tfenv keeps files, and how it writes them so that none is ever left half done."""
+
+from __future__ import annotations
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tfenv.errors import InputError
+
+PACKAGE = Path(__file__).resolve().parent
+MAX_TEXT_BYTES = 4 << 20
+
+
+def shipped(name: str) -> Path:
+    """`envs` or `templates`: inside the package once installed, beside it in a checkout."""
+    inside = PACKAGE / name
+    return inside if inside.is_dir() else PACKAGE.parent / name
+
+
+def cache_dir(*parts: str) -> Path:
+    """A folder in the user's cache (`TFENV_CACHE` moves it), made if need be."""
+    import platformdirs
+
+    folder = Path(os.environ.get("TFENV_CACHE") or platformdirs.user_cache_dir("tfenv"), *parts)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def package_sources(*subpackages: str) -> dict[str, bytes]:
+    """The sources that let `subpackages` run with no tfenv installed, by relative path."""
+    files = [PACKAGE / name for name in ("__init__.py", "errors.py", "storage.py")]
+    for name in subpackages:
+        files += sorted((PACKAGE / name).glob("*.py"))
+    return {file.relative_to(PACKAGE.parent).as_posix(): file.read_bytes() for file in files}
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` only if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        yield scratch
+        scratch.replace(path)
+    finally:
+        with suppress(FileNotFoundError):
+            scratch.unlink()
+
+
+def write_atomically(path: Path, content: str | bytes, mode: int = 0o666) -> None:
+    """Write a whole file or nothing. The umask applies to `mode`."""
+    data = content.encode() if isinstance(content, str) else content
+    with replacing(path) as scratch:
+        scratch.touch(mode)
+        scratch.write_bytes(data)
+
+
+def encoding_of(start: bytes) -> str:
+    """The encoding of a text file that starts like this. PowerShell and Notepad write UTF-16."""
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "utf-16"
+    for encoding, high_bytes in (("utf-16-le", start[1:64:2]), ("utf-16-be", start[:64:2])):
+        if high_bytes.count(0) > len(high_bytes) // 2:
+            return encoding
+    return "utf-8-sig"
+
+
+def read_text(path: Path) -> str:
+    """A text file of the user's, however it was saved."""
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(MAX_TEXT_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MB.", "Split it.")
+    try:
+        return data.decode(encoding_of(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}:{line}: this is not UTF-8 text.", "Save it as UTF-8.") from error
