@@ -1,0 +1,79 @@
+"""From what modules hold to what happens on a GPU: native, JIT-compiled, or broken."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from tfenv.gpucode.arch import PTX, SASS, Arch, Code
+
+NATIVE, JIT, BROKEN = "native", "jit", "broken"
+_BEST_FIRST = (NATIVE, JIT, BROKEN)
+
+
+class Shape(NamedTuple):
+    """All that matters about a module. A wheel's thousand modules have only a few shapes."""
+
+    codes: frozenset[Code]
+    nccl: bool = False
+    unread: bool = False  # its PTX could not be decoded, so an `a` target may be hidden
+
+    def verdict(self, gpu: Arch) -> str:
+        kinds = {code.kind for code in self.codes if code.runs_on(gpu)}
+        return NATIVE if SASS in kinds else JIT if PTX in kinds else BROKEN
+
+
+class Coverage(NamedTuple):
+    """Module counts for one GPU, and the verdict on them."""
+
+    gpu: Arch
+    verdict: str
+    native: int = 0
+    jit: int = 0
+    unusable: int = 0
+    collectives: bool = True  # False: one GPU works, but NCCL or NVSHMEM has no code for it
+
+    @property
+    def modules(self) -> int:
+        return self.native + self.jit + self.unusable
+
+    @property
+    def summary(self) -> str:
+        if self.verdict == BROKEN:
+            return f"{self.unusable:,} of {self.modules:,} modules have no code that can run"
+        if self.verdict == JIT:
+            return f"{self.jit:,} of {self.modules:,} modules would be JIT-compiled"
+        if self.native < self.modules:
+            return f"native code, in {self.native:,} of {self.modules:,} modules"
+        return f"all {self.modules:,} modules are native"
+
+    def to_json(self) -> dict[str, Any]:
+        return {**self._asdict(), "gpu": str(self.gpu)}
+
+
+def of_modules(shapes: Mapping[Shape, int], gpu: Arch) -> Coverage:
+    """TensorFlow may load any of its modules, so the worst one sets the verdict."""
+    counts: Counter[str] = Counter()
+    for shape, count in shapes.items():
+        counts[shape.verdict(gpu)] += count
+    deciding = [shape for shape in shapes if not shape.nccl] or list(shapes)
+    return Coverage(
+        gpu,
+        worst(shape.verdict(gpu) for shape in deciding),
+        native=counts[NATIVE],
+        jit=counts[JIT],
+        unusable=counts[BROKEN],
+        collectives=all(shape.verdict(gpu) == NATIVE for shape in shapes if shape.nccl),
+    )
+
+
+def of_vendor_library(shapes: Mapping[Shape, int], gpu: Arch) -> Coverage:
+    """NVIDIA's libraries pick a module to suit the GPU, so the best one sets the verdict."""
+    best = min((shape.verdict(gpu) for shape in shapes), key=_BEST_FIRST.index, default=BROKEN)
+    return of_modules(shapes, gpu)._replace(verdict=best, collectives=True)
+
+
+def worst(verdicts: Iterable[str]) -> str:
+    """With no GPU code at all, nothing runs on a GPU."""
+    return max(verdicts, key=_BEST_FIRST.index, default=BROKEN)

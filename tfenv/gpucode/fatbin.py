@@ -1,0 +1,109 @@
+"""The fatbin container: several builds of the same kernels, one after another.
+
+NVIDIA publishes no specification. The layout here agrees with `cuobjdump`, and the tests
+hold it to that.
+"""
+
+from __future__ import annotations
+
+import re
+import struct
+from typing import NamedTuple
+
+from tfenv.gpucode import compression, elf
+from tfenv.gpucode.arch import PTX, SASS, Arch, Code
+from tfenv.gpucode.binary import Binary
+
+MAGIC = struct.pack("<IHH", 0xBA55ED50, 1, 16)  # with the version and the header's size
+
+_HEADER = struct.Struct("<8sQ")
+_ENTRY = struct.Struct("<H2xIQI4xHHI8xQ8xQ")
+_KINDS = {1: PTX, 2: SASS}  # the others, such as LTO IR, are not code that a driver loads
+_LZ4, _ZSTD = 0x2000, 0x8000
+_SUFFIXES = {0x100000: "a", 0x200000: "f"}
+_PTX_TARGET = re.compile(rb"^\s*\.target\s+sm_(\d+)([af]?)\b", re.MULTILINE)
+_PTX_PREAMBLE = 400
+
+
+class Entry(NamedTuple):
+    """One build in a container."""
+
+    code: Code
+    version: tuple[int, int]  # of PTX, the ISA, which sets the driver that can compile it
+    flags: int
+    offset: int  # of the payload, in the file
+    stored_size: int
+    size: int  # once decompressed
+
+
+class Container(NamedTuple):
+    offset: int
+    size: int
+    entries: tuple[Entry, ...]
+
+
+def read_container(binary: Binary, offset: int, limit: int) -> Container:
+    """Read the container at `offset`, which must end by `limit`."""
+    magic, size = binary.unpack(_HEADER, offset)
+    position = offset + _HEADER.size
+    end = position + size
+    if magic != MAGIC or end > limit:
+        raise binary.damaged(f"the GPU code at byte {offset:,} has a bad header")
+
+    entries = []
+    while position < end:
+        kind, header_size, padded, packed, minor, major, number, flags, unpacked = binary.unpack(
+            _ENTRY, position
+        )
+        start = position + header_size
+        position = start + padded
+        if not kind or header_size < _ENTRY.size or position > end or packed > padded:
+            raise binary.damaged(f"the GPU code at byte {offset:,} has a bad entry")
+        if kind in _KINDS:
+            suffix = next((letter for flag, letter in _SUFFIXES.items() if flags & flag), "")
+            code = Code(_KINDS[kind], Arch.from_number(number), suffix)
+            sizes = (packed, unpacked) if flags & (_LZ4 | _ZSTD) else (padded, padded)
+            entries.append(Entry(code, (major, minor), flags, start, *sizes))
+    return Container(offset, end - offset, tuple(entries))
+
+
+def payload(binary: Binary, entry: Entry, limit: int | None = None) -> bytes | None:
+    """An entry's cubin or PTX, or its first `limit` bytes. None: zstd, and no decoder here."""
+    size = entry.size if limit is None else min(limit, entry.size)
+    try:
+        if entry.flags & _ZSTD:
+            return compression.zstd_frame(binary.read(entry.offset, entry.stored_size), size)
+        if entry.flags & _LZ4 and limit is None:
+            return compression.lz4_whole_block(binary.read(entry.offset, entry.stored_size), size)
+        if entry.flags & _LZ4:
+            enough = min(entry.stored_size, 2 * size + 64)
+            return compression.lz4_block(binary.read(entry.offset, enough), size)
+    except ValueError as error:
+        raise binary.damaged(f"{error} at byte {entry.offset:,}") from error
+    return binary.read(entry.offset, size)
+
+
+def inspected_code(binary: Binary, entry: Entry) -> Code | None:
+    """What the payload itself is; None if it cannot be decoded here.
+
+    The header is not the last word: TensorFlow 2.16 to 2.20 label `sm_90a` PTX as plain 90.
+    """
+    is_cubin = entry.code.kind == SASS
+    start = payload(binary, entry, len(elf.MAGIC) if is_cubin else _PTX_PREAMBLE)
+    if start is None:
+        return None
+    if is_cubin:
+        if start != elf.MAGIC:
+            raise binary.damaged(f"the cubin at byte {entry.offset:,} is not a cubin")
+        return entry.code
+    target = ptx_target(start) or ptx_target(payload(binary, entry) or b"")
+    if not target:
+        raise binary.damaged(f"the PTX at byte {entry.offset:,} names no target")
+    return entry.code._replace(suffix=target.suffix)
+
+
+def ptx_target(text: bytes) -> Code | None:
+    match = _PTX_TARGET.search(text)
+    if not match or match.end() == len(text):  # cut here, the line could go on with a suffix
+        return None
+    return Code(PTX, Arch.from_number(int(match[1])), match[2].decode())

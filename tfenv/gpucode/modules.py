@@ -1,0 +1,149 @@
+"""The GPU modules in one file, wherever the compiler put them.
+
+Most of TensorFlow's are in `.rodata`, where `cuobjdump` does not look.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tfenv.gpucode import elf, fatbin
+from tfenv.gpucode.arch import PTX, Code
+from tfenv.gpucode.binary import Binary
+from tfenv.gpucode.coverage import Shape
+from tfenv.gpucode.fatbin import Container
+
+_FATBIN_SECTION = ".nv_fatbin"
+# `__nv_relfatbin` is input to a device link, and is never loaded. The others are large tables.
+_SKIPPED_SECTIONS = {"__nv_relfatbin", ".eh_frame", ".eh_frame_hdr", ".gcc_except_table"}
+_SIGNATURES = (fatbin.MAGIC, elf.MAGIC_64, b"\n.target sm_")
+_CHUNK = 1 << 20
+
+# XLA hands these few kernels to `ptxas` at run time; no build has them compiled.
+_XLA_HELPER = re.compile(rb"__xla_\w+|redzone_checker|noop|memset32|set_\w+_condition")
+_PTX_ENTRY = re.compile(rb"\.entry\s+(\w+)")
+
+
+class Module(NamedTuple):
+    shape: Shape
+    section: str
+    container: Container | None  # None: a bare cubin or bare PTX
+
+
+def is_binary(start: bytes) -> bool:
+    """Whether a file that starts like this can hold GPU code."""
+    return start.startswith((elf.MAGIC_64, fatbin.MAGIC))
+
+
+def find_modules(binary: Binary, inspect: bool = True) -> Iterator[Module]:
+    """Every module in an ELF or fatbin file.
+
+    `inspect=False` takes the containers' headers at their word and looks at nothing else, which
+    suits NVIDIA's libraries: their payloads are many, and some are obfuscated.
+    """
+    if binary.peek(0, len(fatbin.MAGIC)) == fatbin.MAGIC:
+        yield from _packed(binary, 0, binary.size, inspect)
+        return
+    cubin = elf.header(binary).cubin
+    sections = elf.sections(binary)
+    if cubin:
+        yield _bare(cubin, "")
+    for section in () if cubin else sections:
+        if section.name == _FATBIN_SECTION and section.is_loaded_data:
+            yield from _packed(binary, section.offset, section.offset + section.size, inspect)
+        elif section.is_loaded_data and section.name not in _SKIPPED_SECTIONS:
+            yield from _scattered(binary, section, inspect)
+
+
+def _packed(binary: Binary, position: int, end: int, inspect: bool) -> Iterator[Module]:
+    """A run of containers with nothing but zeros between them: anything else is damage."""
+    while position < end:
+        container = fatbin.read_container(binary, position, end)
+        yield _contained(binary, container, _FATBIN_SECTION, inspect)
+        position += container.size
+        while position < end:
+            ahead = binary.read(position, min(4096, end - position))
+            rest = ahead.lstrip(b"\0")
+            position += len(ahead) - len(rest)
+            if rest:
+                break
+
+
+def _scattered(binary: Binary, section: elf.Section, inspect: bool) -> Iterator[Module]:
+    """Modules among other data. A build for one capability embeds them with no container."""
+    end = section.offset + section.size
+    search = _Search(binary, _SIGNATURES if inspect else _SIGNATURES[:1], end)
+    position = section.offset
+    while True:
+        position, signature = search.first_from(position)
+        if not signature:
+            return
+        module, size = None, len(signature)
+        if signature == fatbin.MAGIC:
+            container = fatbin.read_container(binary, position, end)
+            size = container.size
+            if container.entries:
+                module = _contained(binary, container, section.name, inspect)
+        elif signature == elf.MAGIC_64:
+            head = elf.header(binary, position)
+            if head.cubin:
+                binary.require(position, head.end)
+                module, size = _bare(head.cubin, section.name), max(size, head.end)
+        else:
+            code = _bare_ptx(binary, position, end)
+            module = _bare(code, section.name) if code else None
+        if module:
+            yield module
+        position += size
+
+
+class _Search:
+    """Finds the next of several byte strings, holding one chunk of the file at a time."""
+
+    def __init__(self, binary: Binary, signatures: tuple[bytes, ...], end: int) -> None:
+        self._binary, self._signatures, self._end = binary, signatures, end
+        self._overlap = max(map(len, signatures))
+        self._start, self._chunk = 0, b""
+
+    def first_from(self, position: int) -> tuple[int, bytes]:
+        while position < self._end:
+            if not self._start <= position < self._start + len(self._chunk) - self._overlap:
+                size = min(_CHUNK + self._overlap, self._end - position)
+                self._start, self._chunk = position, self._binary.read(position, size)
+            limit, found = _CHUNK, b""
+            for signature in self._signatures:
+                at = self._chunk.find(signature, position - self._start, limit + len(signature) - 1)
+                if at >= 0:
+                    limit, found = at, signature
+            position = self._start + limit
+            if found:
+                return position, found
+        return self._end, b""
+
+
+def _contained(binary: Binary, container: Container, section: str, inspect: bool) -> Module:
+    if not inspect:
+        return Module(Shape(frozenset(e.code for e in container.entries)), section, container)
+    inspected = [(entry, fatbin.inspected_code(binary, entry)) for entry in container.entries]
+    codes = frozenset(code or entry.code for entry, code in inspected)
+    unread = any(entry.code.kind == PTX and not code for entry, code in inspected)
+    return Module(Shape(codes, _is_nccl(binary, container), unread), section, container)
+
+
+def _is_nccl(binary: Binary, container: Container) -> bool:
+    """Linked-in NCCL has no PTX. A cubin starts with its section names, which name its kernels."""
+    if not container.entries or any(entry.code.kind == PTX for entry in container.entries):
+        return False
+    return b"nccl" in (fatbin.payload(binary, container.entries[0], 16384) or b"")
+
+
+def _bare_ptx(binary: Binary, position: int, end: int) -> Code | None:
+    text = binary.read(position, min(65536, end - position)).partition(b"\0")[0]
+    entry = _PTX_ENTRY.search(text)
+    return fatbin.ptx_target(text) if entry and not _XLA_HELPER.fullmatch(entry[1]) else None
+
+
+def _bare(code: Code, section: str) -> Module:
+    return Module(Shape(frozenset([code])), section, None)
