@@ -1,0 +1,45 @@
+"""`cuda_config.h`, the one place where every wheel says which CUDA libraries it will open."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+_DEFINE = re.compile(r'#define TF_(\w+)_VERSION "?([\d.]+)')
+_HEADER = "include/external/local_config_cuda/cuda/cuda/cuda_config.h"
+
+
+def numbers(version: str) -> tuple[int, ...]:
+    """`2.15.0rc1` as (2, 15, 0), for comparing."""
+    match = re.match(r"\d+(\.\d+)*", version)
+    return tuple(map(int, match[0].split("."))) if match else ()
+
+
+class CudaConfig(NamedTuple):
+    defines: dict[str, str]
+
+    @classmethod
+    def find(cls, site_packages: Path) -> CudaConfig | None:
+        for pattern in ("tensorflow*/", "*.data/purelib/tensorflow*/"):
+            for header in site_packages.glob(pattern + _HEADER):
+                defines = dict(_DEFINE.findall(header.read_text()))
+                if "CUDA" in defines:
+                    return cls(defines)
+        return None
+
+    @property
+    def cuda(self) -> str:
+        return ".".join(self.defines["CUDA"].split(".")[:2])
+
+    def sonames(self, tensorflow: str) -> list[str]:
+        """The libraries without which TensorFlow registers no GPU."""
+        shared = self.defines.get("CUDA_LIB", self.cuda)
+        versions = {"cudart": self.defines.get("CUDART", self.cuda)}
+        for name in ("cublas", "cufft", "curand", "cusolver", "cusparse", "cudnn"):
+            versions[name] = self.defines.get(name.upper(), shared)
+        if numbers(self.cuda) >= (11,):
+            versions["cublasLt"] = versions["cublas"]
+        if numbers(tensorflow) >= (2, 14):
+            del versions["curand"]
+        return sorted(f"lib{name}.so.{version}" for name, version in versions.items())

@@ -1,0 +1,111 @@
+"""The `toolchain` check: what XLA, and kernels that are compiled at run time, need."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from tfenv.gpucode.arch import Arch
+from tfenv.suite import child
+from tfenv.suite.cuda_config import numbers
+from tfenv.suite.report import FAILED, NOT_APPLICABLE, NOT_RUN, PASSED, Check
+from tfenv.suite.static_checks import NO_CUDA_BUILD, NO_TARGET
+from tfenv.suite.subject import Subject
+
+_LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
+_KERNEL = ".version 6.0\n.target sm_30\n.address_size 64\n.visible .entry probe() { ret; }\n"
+_MISCOMPILING_PTXAS = (12, 3, 103)
+_OLDEST_PTXAS = {"2.16": (11, 8)}  # by the release from which XLA refuses older ones
+
+# Where XLA looks after --xla_gpu_cuda_data_dir, in order, each from the release given.
+_ROOTS = (
+    ("2.21", "{CUDA_HOME}"),
+    ("0", "/usr/local/cuda-{cuda}"),
+    ("0", "/usr/local/cuda"),
+    ("2.21", "/opt/cuda"),
+    ("2.14", "{site}/nvidia/cuda_nvcc"),
+)
+
+
+def check_toolchain(subject: Subject) -> Check:
+    if not subject.is_cuda_build:
+        return Check("toolchain", NOT_RUN, NO_CUDA_BUILD)
+    roots = cuda_roots(subject)
+    ptxas, refused = _choose_ptxas(subject)
+    if not ptxas and numbers(subject.stack().get("cuda", "11")) < (11,):
+        detail = "CUDA 10 has no ptxas to ship; if you turn XLA on, the driver compiles its kernels"
+        return Check("toolchain", NOT_APPLICABLE, detail)
+
+    faults = []
+    libdevice = next((root / _LIBDEVICE for root in roots if (root / _LIBDEVICE).is_file()), None)
+    if not libdevice:
+        faults.append(f"libdevice not found: no {_LIBDEVICE} under {', '.join(map(str, roots))}")
+    if not ptxas:
+        why = f": it refuses {', '.join(refused)}" if refused else " on PATH or in a CUDA folder"
+        return Check("toolchain", FAILED, "; ".join([f"XLA finds no ptxas{why}", *faults]))
+
+    path, version = ptxas
+    faults += [f"ptxas {version} cannot compile for {g}" for g in subject.gpus if not _can(path, g)]
+    data = {"ptxas": str(path), "version": version, "libdevice": str(libdevice or "")}
+    if faults:
+        return Check("toolchain", FAILED, "; ".join(faults), data=data)
+    if not subject.gpus:
+        return Check("toolchain", NOT_RUN, NO_TARGET, data=data)
+    detail = f"ptxas {version} compiles for {', '.join(map(str, subject.gpus))}; libdevice is there"
+    return Check("toolchain", PASSED, detail, data=data)
+
+
+def cuda_roots(subject: Subject) -> list[Path]:
+    values = {
+        "CUDA_HOME": os.environ.get("CUDA_HOME", ""),
+        "cuda": subject.stack().get("cuda", ""),
+        "site": subject.site_packages,
+    }
+    roots = (root.format(**values) for since, root in _ROOTS if subject.is_at_least(since))
+    return [Path(root) for root in (_preferred_root(), *roots) if root]
+
+
+def _preferred_root() -> str:
+    flags = re.findall(
+        r"--xla_gpu_cuda_data_dir=[\"']?([^\s\"']+)", os.environ.get("XLA_FLAGS", "")
+    )
+    return flags[-1] if flags else ""
+
+
+def _candidates(subject: Subject) -> Iterator[Path]:
+    if _preferred_root():
+        yield Path(_preferred_root(), "bin/ptxas")
+    on_path = shutil.which("ptxas")
+    if on_path:
+        yield Path(on_path)
+    yield from (root / "bin/ptxas" for root in cuda_roots(subject))
+
+
+def _choose_ptxas(subject: Subject) -> tuple[tuple[Path, str] | None, list[str]]:
+    """The first `ptxas` that XLA accepts, with its version; and those it passed over."""
+    floors = (oldest for since, oldest in _OLDEST_PTXAS.items() if subject.is_at_least(since))
+    oldest = max(floors, default=(0, 0))
+    refused: list[str] = []
+    for path in dict.fromkeys(each.resolve() for each in _candidates(subject) if each.is_file()):
+        try:
+            found = re.search(r"\bV(\d+\.\d+\.\d+)", child.run([str(path), "--version"], 60))
+        except child.ChildError:
+            found = None
+        if found and oldest <= numbers(found[1]) != _MISCOMPILING_PTXAS:
+            return (path, found[1]), refused
+        refused.append(f"{path} ({found[1] if found else 'which does not run'})")
+    return None, refused
+
+
+def _can(ptxas: Path, gpu: Arch) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "probe.ptx").write_text(_KERNEL)
+        try:
+            child.run([str(ptxas), f"-arch={gpu}", "probe.ptx", "-o", "out"], 60, folder=folder)
+        except child.ChildError:
+            return False
+        return Path(folder, "out").is_file()
