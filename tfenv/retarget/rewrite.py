@@ -1,0 +1,115 @@
+"""Giving every module in a folder of TensorFlow's binaries SASS for some GPUs.
+
+Each new container takes the bytes of the old one, so no ELF offset moves.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tfenv.errors import RefusalError
+from tfenv.gpucode import inventory
+from tfenv.gpucode.arch import Arch, Code
+from tfenv.gpucode.binary import Binary
+from tfenv.gpucode.modules import find_modules
+from tfenv.retarget import module, needs
+from tfenv.retarget.module import Job
+from tfenv.retarget.nvfatbin import NvFatbin
+from tfenv.retarget.ptxas import Ptxas
+from tfenv.storage import replacing
+
+
+@dataclass
+class Outcome:
+    files: list[Path] = field(default_factory=list)
+    modules: int = 0
+    compiled: int = 0  # cubins that were not in the cache
+    added: Counter[Code] = field(default_factory=Counter)  # the number of modules, for each
+    dropped: Counter[Code] = field(default_factory=Counter)
+
+
+def find_jobs(folders: Iterable[Path], gpus: Sequence[Arch]) -> Iterator[Job]:
+    """NVIDIA's own libraries, and NCCL where it is linked in, are never touched."""
+    for path in (path for folder in folders for path in inventory.binaries_in(folder)):
+        if inventory.vendor_of(path.name):
+            continue
+        with path.open("rb") as stream:
+            modules = list(find_modules(Binary(stream, path.name)))
+        for found in modules:
+            missing = needs.missing_cubins(found.shape.codes, gpus)
+            if not missing or found.shape.nccl:
+                continue
+            stuck = [cubin.arch for cubin, ptx in missing.items() if not ptx or not found.container]
+            if stuck or not found.container:
+                held = ", ".join(map(str, sorted(found.shape.codes)))
+                raise RefusalError(
+                    f"{path.name} cannot be retargeted to {stuck[0]}: a module has only {held}"
+                    f"{'' if found.container else ', and no container'}. "
+                    "PTX compiles for its own capability and later ones.",
+                    f"`tfenv plan --gpu {stuck[0]}` shows what does work.",
+                )
+            yield Job(path, found.container)
+
+
+@dataclass
+class Rewriter:
+    gpus: Sequence[Arch]
+    ptxas: Ptxas
+    writer: NvFatbin
+    _locks: dict[str, threading.Lock] = field(default_factory=dict)
+
+    def rewrite(self, jobs: Sequence[Job], progress: Callable[[str], None]) -> Outcome:
+        """The files are replaced only when every container in all of them has been read back."""
+        outcome = Outcome(sorted({job.path for job in jobs}))
+        with ExitStack() as stack:
+            copies = {path: stack.enter_context(replacing(path)) for path in outcome.files}
+            for path, copy in copies.items():
+                shutil.copy(path, copy)
+            pool = stack.enter_context(ThreadPoolExecutor(_cores()))
+            ordered = sorted(jobs, key=lambda job: -job.weight)  # or one giant would finish alone
+            futures = {pool.submit(self._do, job, copies[job.path]): job for job in ordered}
+            stack.callback(lambda: [future.cancel() for future in futures])
+
+            total, done = sum(job.weight for job in jobs), 0
+            for future in as_completed(futures):
+                added, dropped, compiled = future.result()
+                outcome.modules += 1
+                outcome.compiled += compiled
+                outcome.added.update(added)
+                outcome.dropped.update(dropped)
+                before, done = done, done + futures[future].weight
+                if 10 * before // total != 10 * done // total:
+                    counts = f"{outcome.modules:,} of {len(jobs):,} modules"
+                    progress(f"retarget: {100 * done // total}% of the PTX, {counts}")
+        return outcome
+
+    def _do(self, job: Job, copy: Path) -> tuple[list[Code], set[Code], int]:
+        payloads = job.payloads()
+        name, compiled = job.name(payloads), 0
+        missing = {c: ptx for c, ptx in needs.missing_cubins(payloads, self.gpus).items() if ptx}
+        for cubin, ptx in missing.items():
+            key = self.ptxas.key(payloads[ptx], cubin)
+            with self._locks.setdefault(key, threading.Lock()):  # libraries share some modules
+                cached = self.ptxas.cached(key)
+                payloads[cubin] = cached or self.ptxas.compile(payloads[ptx], cubin, name)
+            compiled += not cached
+
+        offset, room = job.container.offset, job.container.size
+        container, dropped = module.repack(payloads, self.gpus, room, self.writer, name)
+        with copy.open("r+b", buffering=0) as stream:
+            os.pwrite(stream.fileno(), container, offset)
+            written = os.pread(stream.fileno(), room, offset)
+        module.verify(written, {c: data for c, data in payloads.items() if c not in dropped}, name)
+        return list(missing), dropped, compiled
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0))
