@@ -1,0 +1,116 @@
+"""CUDA toolkits and their libraries, with the GPU code that was measured in each."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from packaging.version import Version
+
+from tfenv.catalog import facts
+from tfenv.errors import RefusalError
+from tfenv.gpucode.arch import Arch, Code
+from tfenv.gpucode.inventory import COLLECTIVES
+
+
+@dataclass(frozen=True)
+class Package:
+    """One of NVIDIA's wheels, or a conda-forge package."""
+
+    name: str
+    version: str
+    conda: bool
+    sonames: frozenset[str]
+    sass: tuple[tuple[str, frozenset[Code]], ...]  # for each library in it that has GPU code
+
+    @property
+    def requirement(self) -> str:
+        return f"{self.name}=={self.version}"
+
+    def libraries_without(self, gpu: Arch) -> list[str]:
+        return [name for name, codes in self.sass if not any(c.runs_on(gpu) for c in codes)]
+
+    def serves(self, gpus: tuple[Arch, ...]) -> bool:
+        return not any(self.libraries_without(gpu) for gpu in gpus)
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    version: str
+    release: str
+    driver: str
+    compiles: range  # the capabilities that its nvcc accepts, as numbers
+    ptxas: range  # the same for the ptxas that an image gets; empty if it gets none
+    packages: tuple[Package, ...]
+    cudnn: tuple[Package, ...]
+
+    @property
+    def major(self) -> int:
+        return Version(self.version).major
+
+    def libraries_without(self, gpu: Arch) -> list[str]:
+        found = (name for package in self.packages for name in package.libraries_without(gpu))
+        return [name for name in found if name not in COLLECTIVES]
+
+
+def measurement_key(spec: str, toolkit: str) -> str:
+    """conda-forge builds one cuDNN version once for each toolkit."""
+    return f"{spec} (CUDA {toolkit})" if spec.startswith("conda:cudnn") else spec
+
+
+@cache
+def toolkits() -> tuple[Toolkit, ...]:
+    """Oldest first."""
+    return tuple(
+        Toolkit(
+            version,
+            row["release"],
+            row["driver"],
+            _span(row["compiles"]),
+            _span(row.get("ptxas", row["compiles"])),
+            tuple(_package(spec) for spec in row["packages"]),
+            tuple(_package(measurement_key(spec, version)) for spec in row["cudnn"]),
+        )
+        for version, row in facts.table("cuda")["toolkits"].items()
+    )
+
+
+def toolkit(version: str) -> Toolkit:
+    return next(each for each in toolkits() if each.version == version)
+
+
+def collectives() -> list[Package]:
+    return [_package(spec) for spec in facts.table("cuda")["collectives"]]
+
+
+def driver_for_ptx(isa: str) -> str:
+    """The least driver that can JIT-compile PTX of this version."""
+    drivers: dict[str, str] = facts.table("cuda")["ptx_drivers"]
+    new_enough = (driver for known, driver in drivers.items() if Version(known) >= Version(isa))
+    return next(new_enough, list(drivers.values())[-1])
+
+
+def retarget_tools(cuda_major: int) -> tuple[str, str]:
+    """The requirements for `ptxas` and nvFatbin."""
+    tools = facts.table("cuda")["retarget"]
+    if str(cuda_major) not in tools["ptxas"]:
+        raise RefusalError(
+            f"tfenv has no ptxas for CUDA {cuda_major}, so this wheel cannot be retargeted.",
+            "Use a release for CUDA 11 or 12, or build from source.",
+        )
+    return tools["ptxas"][str(cuda_major)], tools["nvfatbin"]
+
+
+@cache
+def _package(key: str) -> Package:
+    row = facts.measured()["packages"][key]
+    name, version = key.removeprefix("conda:").split()[0].split("==")
+    sass = tuple(
+        (library, frozenset(map(Code.parse, codes.split())))
+        for library, codes in row["sass"].items()
+    )
+    return Package(name, version, key.startswith("conda:"), frozenset(row["sonames"]), sass)
+
+
+def _span(ends: list[int]) -> range:
+    return range(ends[0], ends[1] + 1) if ends else range(0)

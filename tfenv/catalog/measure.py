@@ -1,0 +1,117 @@
+"""Reading the catalogue's facts out of real wheels and packages."""
+
+from __future__ import annotations
+
+import email
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from tfenv.catalog import cuda, gpus, tools
+from tfenv.errors import RefusalError
+from tfenv.gpucode import inventory
+from tfenv.gpucode.arch import PTX, SASS, TEGRA
+from tfenv.gpucode.binary import Binary
+from tfenv.gpucode.coverage import Shape
+from tfenv.gpucode.modules import find_modules
+from tfenv.retarget import needs
+from tfenv.retarget.module import Job
+from tfenv.suite.cuda_config import CudaConfig
+
+_USED = ("cudart", "cublas", "cudnn", "cufft", "curand", "cusolver", "cusparse", "nccl", "nvshmem")
+_SAMPLE = 48
+_LARGEST_SAMPLED = 100_000  # bytes of PTX; larger modules take minutes to compile
+
+
+def tensorflow_wheel(folder: Path) -> dict[str, Any]:
+    """The measurements of an unpacked TensorFlow wheel."""
+    shapes: Counter[Shape] = Counter()
+    ptx = (0, 0)
+    for path in inventory.binaries_in(folder):
+        with path.open("rb") as stream:
+            for module in find_modules(Binary(stream, path.name)):
+                shapes[module.shape] += 1
+                entries = module.container.entries if module.container else ()
+                ptx = max([ptx, *(entry.version for entry in entries if entry.code.kind == PTX)])
+    config = CudaConfig.find(folder)
+    if not shapes or not config:
+        raise RefusalError("This wheel is not a CUDA build of TensorFlow.", "Choose another.")
+
+    metadata = email.message_from_bytes(next(folder.glob("*.dist-info/METADATA")).read_bytes())
+    required = map(Requirement, metadata.get_all("Requires-Dist", []))
+    return {
+        "cuda": config.cuda,
+        "sonames": config.sonames(metadata["Version"]),
+        "ptx": "{}.{}".format(*ptx),
+        "modules": inventory.shapes_to_json(shapes),
+        "and_cuda": {
+            canonicalize_name(each.name): str(each.specifier)
+            for each in required
+            if "and-cuda" in str(each.marker) and each.name.startswith("nvidia")
+        },
+    }
+
+
+def tightest_modules(folder: Path, cuda_major: int) -> list[dict[str, Any]]:
+    """For a few modules with little room, the bytes that a cubin takes, for each capability.
+
+    They come from a sample, compiled for every GPU that the wheel can be retargeted to. What does
+    not fit here does not fit the wheel, which lets `plan` refuse it without compiling anything.
+    """
+    toolkits = [each for each in cuda.toolkits() if each.major == cuda_major and each.ptxas]
+    if not toolkits:
+        return []
+    ptxas, writer = tools.ptxas(cuda_major), tools.nvfatbin()
+    overhead = 16  # the container's own header
+    targets = [g for g in gpus.architectures() if g.number in toolkits[-1].ptxas and g not in TEGRA]
+    jobs = []
+    for path in inventory.binaries_in(folder):
+        with path.open("rb") as stream:
+            jobs += [
+                Job(path, module.container)
+                for module in find_modules(Binary(stream, path.name))
+                if module.container and module.section == ".rodata"  # the others have a cubin more
+            ]
+    jobs = [job for job in jobs if 0 < job.weight < _LARGEST_SAMPLED]
+
+    rows = []
+    for job in jobs[:: max(1, len(jobs) // _SAMPLE)]:
+        payloads = job.payloads()
+        row: dict[str, Any] = {
+            "holds": " ".join(map(str, payloads)),
+            "room": job.container.size - overhead,
+        }
+        cubins = {code: data for code, data in payloads.items() if code.kind == SASS}
+        for gpu in targets:
+            for cubin, ptx in needs.missing_cubins(payloads, [gpu]).items():
+                if ptx:
+                    cubins[cubin] = ptxas.compile(payloads[ptx], cubin, job.name(payloads))
+        sizes = {str(c.arch): len(writer.pack({c: data})) - overhead for c, data in cubins.items()}
+        rows.append((sizes, row))
+    # The tightest for each capability: a module that is roomy for one may not be for another.
+    names = sorted({name for sizes, _ in rows for name in sizes})
+    worst = (max(rows, key=lambda pair: pair[0][name] / pair[1]["room"]) for name in names)
+    return list({id(row): {**row, **sizes} for sizes, row in worst}.values())
+
+
+def cuda_package(folder: Path, prefixes: tuple[str, ...] = _USED) -> dict[str, Any]:
+    """The libraries in an unpacked CUDA package, and the SASS that each of them holds."""
+    sass = {
+        vendor: sorted({code for shape in shapes for code in shape.codes if code.kind == SASS})
+        for vendor, shapes in inventory.by_vendor(inventory.scan(folder)).items()
+        if vendor and vendor.startswith(prefixes)
+    }
+    return {
+        "sonames": sorted(
+            {
+                path.name
+                for path in folder.rglob("lib*.so.*")
+                if (inventory.vendor_of(path.name) or "").startswith(prefixes)
+                and path.name.count(".") <= 3
+            }
+        ),
+        "sass": {vendor: " ".join(map(str, codes)) for vendor, codes in sorted(sass.items())},
+    }

@@ -1,0 +1,114 @@
+"""TensorFlow releases: what was measured in each wheel, and what holds for its era."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from tfenv.catalog import facts
+from tfenv.errors import InputError, RefusalError
+from tfenv.gpucode import coverage
+from tfenv.gpucode.arch import Arch
+from tfenv.gpucode.coverage import Coverage, Shape
+from tfenv.gpucode.inventory import shapes_from_json
+
+_VERSION = re.compile(r"(\d+)(?:\.(\d+)(\.\d+(?:rc\d+|\.post\d+)?)?)?")
+
+
+@dataclass(frozen=True)
+class Release:
+    version: str
+    pythons: tuple[str, ...]  # oldest first
+    cuda: str  # the toolkit that it was built with
+    sonames: tuple[str, ...]  # the CUDA libraries that it opens
+    ptx: str  # the newest PTX version in it
+    shapes: Counter[Shape] = field(compare=False)
+    and_cuda: dict[str, str] = field(compare=False)  # what its `and-cuda` extra asks for
+    tightest: list[dict[str, Any]] = field(compare=False)  # see `measure.tightest_modules`
+    modelled_on: str | None = None  # not measured: these are the figures of that release
+
+    @classmethod
+    def from_measurement(cls, version: str, row: dict[str, Any]) -> Release:
+        return cls(
+            version,
+            tuple(row["pythons"]),
+            row["cuda"],
+            tuple(row["sonames"]),
+            row["ptx"],
+            shapes_from_json(row["modules"]),
+            row["and_cuda"],
+            row.get("tightest", []),
+        )
+
+    @property
+    def minor(self) -> str:
+        return minor_of(self.version)
+
+    @property
+    def distribution(self) -> str:
+        return str(self.fact("distribution"))
+
+    def fact(self, name: str) -> Any:
+        return fact(name, self.version)
+
+    def coverage(self, gpu: Arch) -> Coverage:
+        return coverage.of_modules(self.shapes, gpu)
+
+    def asks_for(self, name: str, version: str) -> bool:
+        """Whether `pip install tensorflow[and-cuda]` could give this package."""
+        return name in self.and_cuda and version in _specifier(self.and_cuda[name])
+
+
+def minor_of(version: str) -> str:
+    return ".".join(version.split(".")[:2])
+
+
+@cache
+def fact(name: str, version: str) -> Any:
+    """The row of a table in tensorflow.yaml that holds for `version`."""
+    rows = facts.table("tensorflow")[name]
+    minor = Version(minor_of(version))
+    return rows[max((since for since in rows if Version(since) <= minor), key=Version)]
+
+
+@cache
+def releases() -> tuple[Release, ...]:
+    """Oldest first."""
+    measured = facts.measured()["releases"]
+    return tuple(Release.from_measurement(version, row) for version, row in measured.items())
+
+
+def find(version: str) -> Release:
+    """`2.15` is its last patch, and `2` its last minor. Any other release is marked unmeasured."""
+    match = _VERSION.fullmatch(version)
+    if not match:
+        raise InputError(f"{version!r} is not a TensorFlow version.", "Write it as 2.15 or 2.15.1.")
+    known = releases()
+    same = [each for each in known if f"{each.version}.".startswith(f"{version}.")]
+    if same:
+        return same[-1]
+    oldest, newest = known[0], known[-1]
+    model = next((each for each in known if each.minor == minor_of(version)), None)
+    asked = Version(version)
+    if not model and asked.major == Version(newest.version).major:
+        model = newest
+    if not model:
+        minors = ", ".join(release.minor for release in known)
+        fix = f"Choose one of {minors}."
+        if asked < Version(oldest.version):
+            fix += f" `tfenv scan tensorflow-gpu=={version}` can still show what its wheel holds."
+        raise RefusalError(f"tfenv cannot build an image with TensorFlow {version}.", fix)
+    return replace(
+        model, version=version if match[3] else f"{version}.0", modelled_on=model.version
+    )
+
+
+@cache
+def _specifier(text: str) -> SpecifierSet:
+    return SpecifierSet(text)

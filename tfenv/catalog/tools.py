@@ -1,0 +1,36 @@
+"""NVIDIA's `ptxas` and nvFatbin, from their pinned wheels, unpacked once into the cache."""
+
+from __future__ import annotations
+
+import shutil
+import zipfile
+from pathlib import Path
+
+from tfenv.catalog import cuda
+from tfenv.index import wheels
+from tfenv.retarget.nvfatbin import NvFatbin
+from tfenv.retarget.ptxas import Ptxas
+from tfenv.storage import cache_dir, replacing
+
+
+def ptxas(cuda_major: int) -> Ptxas:
+    requirement, _ = cuda.retarget_tools(cuda_major)
+    return Ptxas(program(requirement, "bin/ptxas"), cache_dir("cubins"))
+
+
+def nvfatbin() -> NvFatbin:
+    _, requirement = cuda.retarget_tools(12)
+    return NvFatbin(program(requirement, "lib/libnvfatbin.so.12"))
+
+
+def program(requirement: str, ending: str) -> Path:
+    """The file in a wheel whose path has this ending."""
+    name, version = requirement.split("==")
+    path = cache_dir("tools", f"{name}-{version}") / Path(ending).name
+    if not path.exists():
+        with zipfile.ZipFile(wheels.fetch(name, version)) as archive, replacing(path) as scratch:
+            member = next(each for each in archive.namelist() if each.endswith(ending))
+            with archive.open(member) as source, scratch.open("wb") as target:
+                shutil.copyfileobj(source, target)
+            scratch.chmod(0o755)
+    return path

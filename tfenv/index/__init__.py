@@ -1,0 +1,1 @@
+"""The package indexes, reached through their usual clients and the user's own settings."""

@@ -1,0 +1,47 @@
+"""What an index answers with: an exact package, or a reason why not."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from tfenv.errors import HostError, InputError, TfenvError
+from tfenv.index.settings import redact
+
+_UNREACHABLE = re.compile(
+    r"failed to (fetch|download|connect)|error sending request|connection (refused|reset|broken)"
+    r"|NewConnectionError|ProxyError|dns error|timed out"
+    r"|certificate verify|invalid peer certificate|Could not fetch URL"
+    r"|Could not resolve (host|')|Temporary failure (in name resolution|resolving)"
+    r"|HTTP status|too many 5\d\d|\b(401|403) (Unauthorized|Forbidden|Client Error)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Pin:
+    """One package, by name and content. It has no URL, so it is good behind any mirror."""
+
+    name: str
+    version: str
+    sha256: tuple[str, ...]
+    build: str = ""  # conda packages only
+
+
+def is_unreachable(output: str) -> bool:
+    """Whether pip, uv, apt, git or py-rattler is complaining of the network."""
+    return bool(_UNREACHABLE.search(output))
+
+
+def failure(what: str, output: str, fix: str) -> TfenvError:
+    """The error for a client's `output`: the network's fault, the disk's, or the request's."""
+    output = redact(output.strip())
+    if "No space left on device" in output:
+        return HostError(f"The disk filled up while trying to {what}.", "Free some space.")
+    if is_unreachable(output):
+        return HostError(
+            f"The package index could not be reached to {what}:\n{output[-1200:]}",
+            "Check the network, and your index, proxy and CA settings (PIP_INDEX_URL, "
+            "TFENV_CONDA_CHANNEL, https_proxy, SSL_CERT_FILE).",
+        )
+    return InputError(f"Cannot {what}:\n{output[-2000:]}", fix)

@@ -1,0 +1,108 @@
+"""Python packages: uv resolves them, and pip fetches single wheels."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import tomli
+from filelock import FileLock
+from packaging.utils import canonicalize_name
+from uv import find_uv_bin
+
+from tfenv.errors import InputError
+from tfenv.index.pins import Pin, failure
+from tfenv.index.settings import IndexSettings
+from tfenv.storage import cache_dir
+
+PLATFORM = "x86_64-manylinux_2_28"
+PYTHONS = (*(f"3.{minor}" for minor in range(15, 4, -1)), "2.7")
+
+_PIP_PLATFORMS = (
+    "manylinux2014_x86_64",  # which pip widens to manylinux2010 and manylinux1
+    *(f"manylinux_2_{glibc}_x86_64" for glibc in (5, 12, 17, 18, 24, 25, 26, 27, 28, 31, 34)),
+)
+
+
+def resolve(
+    requirements: Iterable[str], python: str, prefer: Iterable[Pin] = (), deps: bool = True
+) -> list[Pin]:
+    """Pin `requirements` for Linux x86-64, keeping the versions in `prefer` where they fit."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "pylock.toml")
+        kept = (f'[[packages]]\nname = "{pin.name}"\nversion = "{pin.version}"\n' for pin in prefer)
+        head = 'lock-version = "1.0"\ncreated-by = "tfenv"\n'
+        output.write_text(head + ("".join(kept) or "packages = []\n"))
+        command = [
+            *(find_uv_bin(), "pip", "compile", "-", "--quiet", "--color=never", "--no-config"),
+            *("--generate-hashes", "--python", sys.executable, "--python-version", python),
+            *("--python-platform", PLATFORM, "--output-file", str(output)),
+            *(() if deps else ("--no-deps",)),
+        ]
+        done = _run(command, "\n".join(requirements))
+        if done.returncode:
+            raise failure(
+                f"resolve the packages for Python {python}",
+                done.stderr,
+                "Correct or loosen the packages that you added, or choose another --python.",
+            )
+        packages = tomli.loads(output.read_text()).get("packages", [])
+
+    pins = []
+    for package in packages:
+        files = package.get("wheels") or [package.get("sdist", {})]
+        hashes = sorted(filter(None, (file.get("hashes", {}).get("sha256") for file in files)))
+        if not hashes:
+            raise InputError(
+                f"{package['name']} cannot be locked: the index gives no SHA-256 for it.",
+                "Serve it from an index that does.",
+            )
+        pins.append(Pin(package["name"], package["version"], tuple(hashes)))
+    return pins
+
+
+def fetch(name: str, version: str, python: str | None = None, root: Path | None = None) -> Path:
+    """The Linux x86-64 wheel, for `python` or else the newest that has one; fetched only once."""
+    folder = (root or cache_dir("wheels")) / f"{canonicalize_name(name)}-{version}"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock"):
+        tag = f"cp{python.replace('.', '')}" if python else ""
+        for wheel in sorted(folder.glob("*.whl"), reverse=True):
+            if not tag or f"-{tag}-" in wheel.name or "-none-" in wheel.name:
+                return wheel
+        with tempfile.TemporaryDirectory(dir=folder) as scratch:
+            wheel = _download(f"{name}=={version}", [python] if python else PYTHONS, Path(scratch))
+            return wheel.replace(folder / wheel.name)
+
+
+def _download(requirement: str, pythons: Sequence[str], folder: Path) -> Path:
+    what = f"download {requirement}"
+    for python in pythons:
+        done = _run(
+            [
+                *(sys.executable, "-m", "pip", "download", "--no-deps", "--no-cache-dir"),
+                *("--only-binary=:all:", "--ignore-requires-python", "--retries=2", "--no-input"),
+                *(f"--python-version={python}", f"--dest={folder}", "--progress-bar=off"),
+                *(f"--platform={platform}" for platform in _PIP_PLATFORMS),
+                *("--", requirement),
+            ]
+        )
+        if done.returncode == 0:
+            return next(folder.glob("*.whl"))
+        error = failure(what, done.stderr + done.stdout, "Check the name and the version.")
+        if not isinstance(error, InputError) or "No matching distribution" not in done.stderr:
+            raise error
+    wanted = f" and Python {pythons[0]}" if len(pythons) == 1 else ""
+    raise InputError(
+        f"The index has no wheel of {requirement} for Linux x86-64{wanted}.",
+        "Check the name and the version. Up to 2.0, the GPU package is tensorflow-gpu.",
+    )
+
+
+def _run(command: Sequence[str], text: str = "") -> subprocess.CompletedProcess[str]:
+    environment = os.environ | IndexSettings.from_host().variables()
+    return subprocess.run(command, input=text, env=environment, capture_output=True, text=True)
