@@ -1,0 +1,172 @@
+"""Choosing the CUDA toolkit and the cuDNN for one release and some GPUs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from tfenv.catalog import cuda, facts, gpus
+from tfenv.catalog.cuda import Package, Toolkit
+from tfenv.catalog.releases import Release
+from tfenv.planning.request import Request, gpu_list
+from tfenv.suite.cuda_config import numbers
+
+T = TypeVar("T")
+
+
+class Obstacle(Exception):
+    """Why one release, or one way of building it, will not do."""
+
+
+@dataclass(frozen=True)
+class Libraries:
+    toolkit: Toolkit
+    cudnn: Package
+    collectives: tuple[Package, ...]
+    reasons: tuple[str, ...]
+
+    @property
+    def packages(self) -> tuple[Package, ...]:
+        return (*self.toolkit.packages, self.cudnn, *self.collectives)
+
+
+def choose(
+    request: Request, release: Release, veto: Callable[[Toolkit], str | None] | None = None
+) -> Libraries:
+    """The libraries that pip would give, or failing that the nearest with code for every GPU.
+
+    A source build passes a `veto`, and starts from the versions that upstream builds with.
+    """
+    passed_over: list[str] = []
+    for toolkit in _toolkits(request, release, like_pip=not veto):
+        objection = (veto(toolkit) if veto else None) or _objection(request, toolkit)
+        try:
+            if objection:
+                raise Obstacle(objection)
+            cudnn, notes = _cudnn(request, release, toolkit, like_pip=not veto)
+        except Obstacle as obstacle:
+            passed_over.append(str(obstacle))
+            continue
+        reasons = [f"CUDA is {toolkit.version}, because {why}." for why in passed_over[:1]] + notes
+        reasons.append(
+            f"CUDA {toolkit.version} and cuDNN {cudnn.version} have SASS for "
+            f"{gpu_list(request.gpus)} in every library."
+        )
+        return Libraries(toolkit, cudnn, _collectives(request, release), tuple(reasons))
+    # A flag that stands in the way says more than a toolkit that was never in question.
+    raise Obstacle(next((why for why in passed_over if "--" in why), passed_over[0]))
+
+
+def is_within(version: str, asked: str | None) -> bool:
+    """12.5.1 is within 12 and 12.5."""
+    return not asked or numbers(version)[: len(numbers(asked))] == numbers(asked)
+
+
+def driver_suffices(driver: str | None, least: str) -> bool:
+    """A bare branch, such as 525, stands for its latest release."""
+    return not driver or numbers(driver) >= numbers(least)[: len(numbers(driver))]
+
+
+def _toolkits(request: Request, release: Release, like_pip: bool) -> list[Toolkit]:
+    """A stock wheel is bound to the sonames that it opens; a source build is not."""
+    opened = {soname for soname in release.sonames if like_pip and "cudnn" not in soname}
+    usable = [
+        toolkit
+        for toolkit in cuda.toolkits()
+        if numbers(toolkit.version) >= numbers(release.cuda)
+        and (like_pip or numbers(toolkit.version) <= numbers(release.fact("newest_cuda")))
+        and opened <= {soname for package in toolkit.packages for soname in package.sonames}
+    ]
+    if not usable:
+        raise Obstacle(f"it is built for CUDA {release.cuda}, which the catalogue lacks")
+    minor = ".".join(request.cuda.split(".")[:2]) if request.cuda else None
+    asked = [toolkit for toolkit in usable if is_within(toolkit.version, minor)]
+    if not asked:
+        raise Obstacle(
+            _beyond_other_toolkit(request)
+            or f"it is built for CUDA {release.cuda}; --cuda can be "
+            f"{_options(toolkit.version for toolkit in usable)}, not {request.cuda}"
+        )
+    if request.cuda and request.cuda.count(".") > 1 and request.cuda != asked[0].release:
+        raise Obstacle(f"the catalogue has one CUDA {minor}; ask for it as --cuda {minor}")
+    return _preferred(asked, lambda each: like_pip and _pip_would_give(release, each.packages))
+
+
+def _beyond_other_toolkit(request: Request) -> str | None:
+    for version, (low, high) in facts.table("cuda")["other_toolkits"].items():
+        for gpu in request.gpus:
+            if is_within(request.cuda or "", version) and not low <= gpu.number <= high:
+                return f"CUDA {request.cuda} covers sm_{low} to sm_{high}, not {gpus.describe(gpu)}"
+    return None
+
+
+def _objection(request: Request, toolkit: Toolkit) -> str | None:
+    for gpu in request.gpus:
+        lacking = toolkit.libraries_without(gpu)
+        if lacking:
+            return (
+                f"CUDA {toolkit.version} has no {gpus.architectures()[gpu].family} code: "
+                f"there is no SASS for {gpu} in {', '.join(lacking)}"
+            )
+        if toolkit.ptxas and gpu.number not in toolkit.ptxas:
+            return f"the ptxas of CUDA {toolkit.version} cannot compile for {gpus.describe(gpu)}"
+    if not driver_suffices(request.driver, toolkit.driver):
+        return (
+            f"CUDA {toolkit.version} needs driver {toolkit.driver}, above --driver {request.driver}"
+        )
+    return None
+
+
+def _cudnn(
+    request: Request, release: Release, toolkit: Toolkit, like_pip: bool
+) -> tuple[Package, list[str]]:
+    least = release.fact("cudnn")
+    usable = [
+        package
+        for package in toolkit.cudnn
+        if numbers(package.version)[0] == numbers(least)[0]
+        and numbers(package.version) >= numbers(least)
+    ]
+    if not usable:
+        raise Obstacle(f"the catalogue has no cuDNN {least} for CUDA {toolkit.version}")
+    asked = [package for package in usable if is_within(package.version, request.cudnn)]
+    if not asked:
+        raise Obstacle(
+            f"it needs cuDNN {least} or a later {numbers(least)[0]}.x; of those measured, "
+            f"--cudnn can be {_options(each.version for each in usable)}, not {request.cudnn}"
+        )
+    ranked = _preferred(asked, lambda each: like_pip and _pip_would_give(release, [each]))
+    chosen = next((package for package in ranked if package.serves(request.gpus)), None)
+    unserved = [gpus.describe(gpu) for gpu in request.gpus if ranked[0].libraries_without(gpu)]
+    lack = f"cuDNN {ranked[0].version} has no SASS for {', '.join(unserved)}"
+    if not chosen:
+        raise Obstacle(f"{lack} (--cudnn {request.cudnn})" if request.cudnn else lack)
+    return chosen, [f"{lack}, so cuDNN is held at {chosen.version}."] if unserved else []
+
+
+def _collectives(request: Request, release: Release) -> tuple[Package, ...]:
+    named: dict[str, list[Package]] = {}
+    for package in cuda.collectives():
+        if release.asks_for(package.name, package.version):
+            named.setdefault(package.name, []).append(package)
+    return tuple(
+        max(reversed(versions), key=lambda each: each.serves(request.gpus))
+        for versions in named.values()
+    )
+
+
+def _pip_would_give(release: Release, packages: Iterable[Package]) -> bool:
+    named = [package for package in packages if package.name in release.and_cuda]
+    return bool(named) and all(release.asks_for(each.name, each.version) for each in named)
+
+
+def _preferred(oldest_first: Sequence[T], is_preferred: Callable[[T], bool]) -> list[T]:
+    """The preferred ones from the newest down, then the others from the oldest up."""
+    preferred = [each for each in reversed(oldest_first) if is_preferred(each)]
+    return preferred + [each for each in oldest_first if each not in preferred]
+
+
+def _options(versions: Iterable[str]) -> str:
+    *others, last = versions
+    return f"{', '.join(others)} or {last}" if others else last

@@ -1,0 +1,89 @@
+"""The lock: every package of an image, by name, version and hash."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+from tfenv.errors import InputError
+from tfenv.index.pins import Pin
+from tfenv.planning.plan import Stack
+from tfenv.planning.request import Request
+from tfenv.storage import read_text
+
+VERSION = 1
+
+Inputs = dict[str, str | list[str]]
+
+
+@dataclass(frozen=True)
+class Lock:
+    """Packages are grouped by image layer: stable ones first."""
+
+    inputs: Inputs  # the part of the request that was locked
+    stack: Stack
+    conda: dict[str, tuple[Pin, ...]]  # python, cuda
+    pip: dict[str, tuple[Pin, ...]]  # tools, builder, retarget, cuda, tensorflow, packages
+
+    @classmethod
+    def read(cls, path: Path) -> Lock:
+        from pydantic import TypeAdapter
+
+        try:
+            data = json.loads(read_text(path))
+            if data.pop("version") > VERSION:
+                raise InputError(f"{path} is from a newer tfenv.", "Upgrade tfenv.")
+            return TypeAdapter(cls).validate_python(data)._checked()
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise InputError(
+                f"{path} is not a valid lock: {' '.join(str(error).split())[:200]}",
+                "Restore it, or write it anew with `tfenv lock --upgrade`.",
+            ) from error
+
+    def _checked(self) -> Lock:
+        """A lock is written into a Dockerfile and shell lines, so it may hold only plain words."""
+        pins = [pin for layer in (*self.conda.values(), *self.pip.values()) for pin in layer]
+        words = [*self.conda, *self.pip, *self.stack.gpus, *astuple(self.stack)[1:]]
+        for pin in pins:
+            words += [pin.name, pin.version, pin.build or "none", pin.sha256[0], *pin.sha256]
+        for word in words:
+            if not re.fullmatch(r"\w[\w.+!-]*", word, re.ASCII):
+                raise ValueError(f"{word!r} is no name, version or hash")
+        if "python" not in self.conda or not {"tools", "tensorflow"} <= self.pip.keys():
+            raise ValueError("a layer is missing")
+        return self
+
+    def dumps(self) -> str:
+        def tidy(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+            return {key: value for key, value in pairs if value != ""}
+
+        return json.dumps({"version": VERSION, **asdict(self, dict_factory=tidy)}, indent=1) + "\n"
+
+    @property
+    def digest(self) -> str:
+        return "sha256:" + hashlib.sha256(self.dumps().encode()).hexdigest()
+
+    def changes_for(self, request: Request) -> list[str]:
+        """The settings in which `request` differs from what was locked. None: the lock is fresh."""
+        wanted = inputs_of(request)
+        return sorted(
+            key for key in {*wanted, *self.inputs} if wanted.get(key) != self.inputs.get(key)
+        )
+
+
+def inputs_of(request: Request) -> Inputs:
+    values: dict[str, str | list[str] | None] = {
+        "gpu": [str(gpu) for gpu in request.gpus],
+        "tensorflow": request.tensorflow,
+        "python": request.python,
+        "cuda": request.cuda,
+        "cudnn": request.cudnn,
+        "driver": request.driver,
+        "method": request.method,
+        "packages": sorted(request.packages),
+    }
+    return {key: value for key, value in values.items() if value}

@@ -1,0 +1,208 @@
+"""From a matrix file to requests, with all of its problems reported at once."""
+
+from __future__ import annotations
+
+import difflib
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from tfenv.errors import InputError
+from tfenv.gpucode.arch import Arch
+from tfenv.planning import local_gpus, requirements, schema
+from tfenv.planning.document import Document, Location
+from tfenv.planning.libraries import is_within
+from tfenv.planning.request import Request, Source, derived_name
+
+MAX_ENVIRONMENTS = 10_000
+
+_SYNONYMS = {"tf": "tensorflow", "pip": "packages", "envs": "environments", "arch": "gpu"}
+_EXPECTED = {
+    "string_type": "one value",
+    "list_type": "a list",
+    "dict_type": "`key: value` lines",
+    "model_type": "`key: value` lines",
+    "bool_parsing": "true or false",
+    "too_short": "at least one value",
+}
+_RESERVED_VARIABLES = {"CUDA_VERSION": "NVIDIA's container toolkit takes it for a legacy image"}
+
+Settings = dict[str, Any]
+
+
+def load(path: Path) -> list[Request]:
+    document = Document.read(path)
+    file = _validate(document)
+    expansion = _Expansion(document)
+    requests = list(expansion.requests(file))
+    document.raise_problems()
+    return requests
+
+
+def _validate(document: Document) -> schema.MatrixFile:
+    """What is wrong is noted and cut out, so that the rest can still be checked."""
+    data = document.data
+    while True:
+        try:
+            return schema.MatrixFile.model_validate(data)
+        except ValidationError as error:
+            if data is not document.data:
+                return schema.MatrixFile()
+            faults = error.errors()
+        for fault in faults:
+            document.complain(fault["loc"], _explain(fault))
+        if not isinstance(data, dict):
+            return schema.MatrixFile()
+        faulty = {fault["loc"][:2] for fault in faults}
+        environments = data.get("environments")
+        shared_is_sound = not any(location[0] == "defaults" for location in faulty)
+        data = {
+            "defaults": data.get("defaults") if shared_is_sound else {"gpu": "sm_86"},
+            "environments": {
+                name: settings
+                for name, settings in (
+                    environments if isinstance(environments, dict) else {}
+                ).items()
+                if ("environments", name) not in faulty
+            },
+        }
+
+
+def _explain(fault: ErrorDetails) -> str:
+    location = fault["loc"]
+    key = next((part for part in reversed(location) if isinstance(part, str)), "the file")
+    if fault["type"] == "extra_forbidden":
+        allowed = schema.keys_at(location[:-1])
+        word = _SYNONYMS.get(key.lower(), key.lower())
+        close = difflib.get_close_matches(word, allowed, n=1)
+        fix = f"Did you mean {close[0]!r}?" if close else f"The keys are {', '.join(allowed)}."
+        return f"unknown key {key!r}. {fix}"
+    if fault["type"] == "value_error":
+        return str(fault["ctx"]["error"])
+    if location == ("version",):
+        return f"this tfenv reads version {schema.VERSION}; for {fault['input']!r}, upgrade tfenv"
+    expected = _EXPECTED.get(fault["type"])
+    return f"{key} takes {expected}" if expected else f"{key}: {fault['msg'].lower()}"
+
+
+@dataclass
+class _Expansion:
+    document: Document
+
+    def requests(self, file: schema.MatrixFile) -> Iterator[Request]:
+        defaults = self._settings(file.defaults, ("defaults",))
+        named: list[tuple[str | None, Settings, Location]] = [
+            (name, self._settings(each, ("environments", name)), ("environments", name))
+            for name, each in file.environments.items()
+        ]
+        if file.matrix:
+            named += [(None, row, ("matrix",)) for row in self._combinations(file.matrix)]
+        if len(named) > MAX_ENVIRONMENTS:
+            raise self._too_many(len(named))
+
+        seen = set()
+        for name, own, location in named:
+            settings = _merge(defaults, own)
+            if "gpu" not in settings:
+                self.document.complain(location, f"{location[-1]} names no gpu. Add `gpu: sm_86`.")
+                continue
+            axes = {key: value for key, value in own.items() if key != "gpu"}
+            name = name or derived_name("-".join(settings["gpu"]), axes)
+            if name.lower() in seen:
+                self.document.complain(location, f"two environments are named {name!r}")
+            seen.add(name.lower())
+            try:
+                yield _request(name, settings)
+            except InputError as error:
+                self.document.complain((*location, "gpu"), str(error))
+
+    def _settings(self, environment: schema.Environment, location: Location) -> Settings:
+        """What the environment sets, with the files that it names read or found."""
+        settings = environment.model_dump(exclude_unset=True)
+        folder = self.document.path.parent
+        for index, name in enumerate(settings.pop("requirements", [])):
+            try:
+                listed = requirements.read(folder / name)
+                settings["packages"] = settings.get("packages", []) + listed
+            except InputError as error:
+                self.document.complain((*location, "requirements", index), str(error))
+        for name in _RESERVED_VARIABLES.keys() & settings.get("env", {}).keys():
+            why = _RESERVED_VARIABLES[name]
+            self.document.complain((*location, "env", name), f"{name} cannot be set: {why}")
+
+        source = settings.get("source", {})
+        if "path" in source:
+            source["path"] = self._existing(source["path"], (*location, "source", "path"))
+            if source.keys() & {"url", "ref"}:
+                self.document.complain((*location, "source"), "give `path`, or `url` and `ref`")
+        for index, name in enumerate(source.get("patches", [])):
+            source["patches"][index] = self._existing(name, (*location, "source", "patches", index))
+        return settings
+
+    def _existing(self, name: str, location: Location) -> Path:
+        path = self.document.path.parent / Path(name).expanduser()
+        if not path.exists():
+            self.document.complain(location, f"{path} does not exist")
+        return path
+
+    def _combinations(self, product: schema.Product) -> list[Settings]:
+        axes = {key: values for key, values in product if values and key != "exclude"}
+        size = math.prod(map(len, axes.values()))
+        if size > MAX_ENVIRONMENTS:
+            raise self._too_many(size)
+        rows = [dict(zip(axes, row, strict=True)) for row in itertools.product(*axes.values())]
+        excluded: set[int] = set()
+        for index, exclusion in enumerate(product.exclude):
+            wanted = exclusion.model_dump(exclude_unset=True)
+            matched = {number for number, row in enumerate(rows) if _matches(row, wanted)}
+            if not matched or not wanted:
+                location = ("matrix", "exclude", index)
+                self.document.complain(location, "this exclusion matches no combination")
+            excluded |= matched
+        return [row for number, row in enumerate(rows) if row and number not in excluded]
+
+    def _too_many(self, count: int) -> InputError:
+        return InputError(
+            f"{self.document.path} makes {count:,} environments, "
+            f"over the limit of {MAX_ENVIRONMENTS:,}.",
+            "Split it into several files.",
+        )
+
+
+def _matches(row: Settings, wanted: Settings) -> bool:
+    def agrees(key: str, value: Any) -> bool:
+        if key == "gpu":
+            return set(row[key]) <= set(value)
+        return row[key] == value or (key != "method" and is_within(row[key], value))
+
+    return all(key in row and agrees(key, value) for key, value in wanted.items())
+
+
+def _merge(base: Settings, own: Settings) -> Settings:
+    merged = dict(base)
+    for key, value in own.items():
+        if isinstance(value, dict):
+            value = _merge(base.get(key, {}), value)
+        elif isinstance(value, list) and key != "gpu":
+            value = list(dict.fromkeys(base.get(key, []) + value))
+        merged[key] = value
+    return merged
+
+
+def _request(name: str, settings: Settings) -> Request:
+    def frozen(values: Settings) -> Settings:
+        return {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
+
+    rest = frozen(settings)
+    named = rest.pop("gpu")
+    found = local_gpus.detect() if "auto" in named else ()
+    gpus = tuple(sorted({*found, *(Arch.parse(gpu) for gpu in named if gpu != "auto")}))
+    env = tuple(rest.pop("env", {}).items())
+    source = Source(**frozen(rest.pop("source", {})))
+    return Request(name, gpus, env=env, source=source, **rest)

@@ -1,0 +1,160 @@
+"""The three ways to native code: when each works for a release, and what there is to say of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from tfenv.catalog import cuda, gpus
+from tfenv.catalog.cuda import Toolkit
+from tfenv.catalog.releases import Release
+from tfenv.gpucode.arch import SASS, Arch, Code
+from tfenv.gpucode.coverage import BROKEN, JIT, NATIVE
+from tfenv.planning import libraries
+from tfenv.planning.libraries import Libraries, Obstacle
+from tfenv.planning.request import RETARGET, SOURCE, WHEEL, Request, gpu_list
+from tfenv.retarget import needs
+from tfenv.suite.cuda_config import numbers
+
+OLDEST_WITH_XLA = Arch(3, 5)
+RETARGET_CAVEAT = (
+    "Retargeted code is checked statically only: it has not yet run on a GPU. "
+    "`tfenv validate` on a GPU host is the test."
+)
+_XLA_FLAGS = ("--config=xla", "with_xla_support=true")
+
+
+class NoRoom(Obstacle):
+    """The cubins would not fit. Two images cure that; an older release or hours of Bazel do not."""
+
+
+@dataclass(frozen=True)
+class Way:
+    method: str
+    libraries: Libraries
+    reasons: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    driver: str = "0"  # what the method itself needs
+
+
+Method = Callable[[Request, Release], Way]
+
+
+def native_wheel(request: Request, release: Release) -> Way:
+    chosen = libraries.choose(request, release)
+    for gpu in request.gpus:
+        if release.coverage(gpu).verdict != NATIVE:
+            raise Obstacle(_shortfall(release, gpu))
+    reason = f"The stock wheel has SASS for {gpu_list(request.gpus)} in all its modules."
+    return Way(WHEEL, chosen, (reason,))
+
+
+def any_wheel(request: Request, release: Release) -> Way:
+    """The stock wheel, even if the driver has to compile it."""
+    chosen = libraries.choose(request, release)
+    verdicts = {gpu: release.coverage(gpu).verdict for gpu in request.gpus}
+    for gpu, verdict in verdicts.items():
+        if verdict == BROKEN:
+            raise Obstacle(_shortfall(release, gpu))
+    slow = [gpu for gpu, verdict in verdicts.items() if verdict == JIT]
+    if not slow:
+        return native_wheel(request, release)
+    driver = cuda.driver_for_ptx(release.ptx)
+    if not libraries.driver_suffices(request.driver, driver):
+        raise Obstacle(f"compiling its PTX takes driver {driver}, above --driver {request.driver}")
+    warnings = tuple(
+        f"On {gpu}, {release.coverage(gpu).summary} by the driver, so first runs stall and the "
+        "`sass` check will fail. Leave out --method to get native code."
+        for gpu in slow
+    )
+    return Way(WHEEL, chosen, ("The stock wheel is used, as asked.",), warnings, driver)
+
+
+def retarget(request: Request, release: Release) -> Way:
+    chosen = libraries.choose(request, release)
+    lacking = [gpu for gpu in request.gpus if release.coverage(gpu).verdict != NATIVE]
+    if not lacking:
+        return native_wheel(request, release)
+    for gpu in lacking:
+        own = (shape for shape in release.shapes if not shape.nccl)
+        if not all(
+            shape.verdict(gpu) == NATIVE or needs.best_ptx(shape.codes, gpu) for shape in own
+        ):
+            raise Obstacle(f"its wheel has neither SASS for {gpu} nor PTX to make it from")
+    if not chosen.toolkit.ptxas:
+        raise Obstacle(
+            f"{_shortfall(release, lacking[0])}, and NVIDIA publishes no ptxas for "
+            f"CUDA {chosen.toolkit.major} to compile them with"
+        )
+    if not fits(release, request.gpus):
+        raise NoRoom(f"its modules have no room for the SASS of {gpu_list(request.gpus)} at once")
+    reasons = tuple(
+        f"The stock wheel lacks SASS for {gpu} in {_lacking(release, gpu):,} modules; "
+        "their PTX is compiled ahead of time."
+        for gpu in lacking
+    )
+    return Way(RETARGET, chosen, reasons, (RETARGET_CAVEAT,))
+
+
+def fits(release: Release, targets: tuple[Arch, ...]) -> bool:
+    """Whether the release's tightest known modules can hold the cubins. Others may yet not."""
+    for module in release.tightest:
+        held = [Code.parse(name) for name in module["holds"].split()]
+        sizes = {Arch.parse(name): size for name, size in module.items() if name.startswith(SASS)}
+        if sum(sizes[cubin.arch] for cubin in needs.needed_cubins(held, targets)) > module["room"]:
+            return False
+    return True
+
+
+def source(request: Request, release: Release) -> Way:
+    oldest = min(request.gpus)
+    wants_xla = any(flag in each for each in request.source.bazel_flags for flag in _XLA_FLAGS)
+    if oldest < OLDEST_WITH_XLA and (request.source.xla or wants_xla):
+        raise Obstacle(
+            f"XLA needs {OLDEST_WITH_XLA} or later, so {oldest} must be built without it"
+        )
+    chosen = libraries.choose(request, release, partial(_cannot_build_with, request, release))
+    reasons = [f"TensorFlow is compiled for {gpu_list(request.gpus)} with Bazel."]
+    warnings = [
+        "A source build takes hours: allow 4 GB of memory a job and 50 GB of disk. "
+        "No whole source build has been run with tfenv; its docs say which parts have."
+    ]
+    if oldest < OLDEST_WITH_XLA:
+        reasons.append(f"XLA and NCCL are left out: they need {OLDEST_WITH_XLA} or later.")
+    if needs_own_builder(chosen.toolkit.version) and not request.source.builder:
+        warnings.append(builder_needs(chosen.toolkit.version))
+    return Way(SOURCE, chosen, tuple(reasons), tuple(warnings))
+
+
+def needs_own_builder(toolkit: str) -> bool:
+    return numbers(toolkit) < (11,)
+
+
+def builder_needs(toolkit: str) -> str:
+    return (
+        f"NVIDIA has withdrawn its CUDA {toolkit} images, so this build needs a builder image from "
+        f"you (--builder IMAGE): Debian or Ubuntu with the whole CUDA {toolkit} toolkit, nvcc "
+        "included, in /usr/local/cuda, and GCC 7 as `gcc`. tfenv adds Python, Bazel and cuDNN."
+    )
+
+
+def _cannot_build_with(request: Request, release: Release, toolkit: Toolkit) -> str | None:
+    for gpu in request.gpus:
+        if gpu.number not in toolkit.compiles:
+            return (
+                f"CUDA {toolkit.version} compiles for sm_{toolkit.compiles[0]} to "
+                f"sm_{toolkit.compiles[-1]}, not for {gpus.describe(gpu)}"
+            )
+        if gpu.number > release.fact("highest_capability"):
+            return f"its build rules do not accept {gpu}"
+    return None
+
+
+def _lacking(release: Release, gpu: Arch) -> int:
+    shapes = release.shapes.items()
+    return sum(count for shape, count in shapes if not shape.nccl and shape.verdict(gpu) != NATIVE)
+
+
+def _shortfall(release: Release, gpu: Arch) -> str:
+    return f"its wheel has no SASS for {gpu} in {_lacking(release, gpu):,} modules"

@@ -1,0 +1,48 @@
+"""A plan as shell commands, for those who want no container."""
+
+from __future__ import annotations
+
+import shlex
+
+from tfenv.catalog import releases
+from tfenv.errors import RefusalError
+from tfenv.planning.plan import Plan
+from tfenv.planning.request import RETARGET, SOURCE
+
+# Some releases' RUNPATH misses a library (2.21.0's misses cuSOLVER), and older ones have none.
+_NVIDIA = """NVIDIA="$(python -c 'import nvidia; print(nvidia.__path__[0])')\""""
+_WHEEL_PATHS = [
+    'export LD_LIBRARY_PATH="$(printf %s: "$NVIDIA"/*/lib)${LD_LIBRARY_PATH:-/usr/lib}"',
+]
+_CONDA_PATHS = ['export LD_LIBRARY_PATH="$CONDA_PREFIX/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"']
+_XLA_PATHS = [
+    'export PATH="$NVIDIA/cuda_nvcc/bin:$PATH"',
+    'export XLA_FLAGS="--xla_gpu_cuda_data_dir=$NVIDIA/cuda_nvcc"',
+]
+
+
+def pip_commands(plan: Plan) -> list[str]:
+    """To be run in a fresh virtual environment; or a conda one, if CUDA predates its wheels."""
+    stack = plan.stack
+    gpus = [f"--gpu={gpu}" for gpu in stack.gpus]
+    if stack.method == SOURCE:
+        raise RefusalError(
+            f"No wheel of TensorFlow {stack.tensorflow} can be native on {', '.join(stack.gpus)}.",
+            f"`tfenv build {' '.join(gpus)} --tf={stack.tensorflow} --export-wheel DIR` makes one.",
+        )
+    conda = [each.requirement for each in plan.libraries if each.conda]
+    wheels = [each.requirement for each in plan.libraries if not each.conda]
+    tensorflow, *pins = plan.tensorflow_requirements
+
+    commands, installed = [], shlex.quote(tensorflow)
+    if conda:
+        commands.append(f"conda install -c conda-forge python={stack.python} {shlex.join(conda)}")
+    if stack.method == RETARGET:
+        python = releases.minor_of(stack.python)
+        commands.append(f"tfenv retarget {tensorflow} {' '.join(gpus)} --python={python} -o wheels")
+        label = ".".join(gpu.replace("_", "") for gpu in stack.gpus)
+        installed = f"wheels/tensorflow-{stack.tensorflow}+tfenv.{label}-*.whl"
+    rest = shlex.join([*pins, *wheels, *plan.request.packages])
+    commands.append(f"python -m pip install {installed} {rest}".strip())
+    commands += [_NVIDIA] * bool(wheels) + (_CONDA_PATHS if conda else _WHEEL_PATHS)
+    return [*commands, *_XLA_PATHS * bool(wheels), "tfenv validate --python python"]

@@ -1,0 +1,59 @@
+"""The resolver's answer."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from tfenv.catalog.cuda import Package
+from tfenv.catalog.releases import fact
+from tfenv.planning.request import Request
+
+
+@dataclass(frozen=True)
+class Stack:
+    """The versions in an image, and how it comes by native code."""
+
+    gpus: tuple[str, ...]
+    tensorflow: str
+    python: str
+    cuda: str
+    cudnn: str
+    method: str
+    min_driver: str
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """Sorted by this, images that share layers are neighbours."""
+        return (self.python, self.cuda, self.cudnn, self.tensorflow, self.method)
+
+    def __str__(self) -> str:
+        return (
+            f"TensorFlow {self.tensorflow}, Python {self.python}, CUDA {self.cuda}, "
+            f"cuDNN {self.cudnn}"
+        )
+
+
+@dataclass(frozen=True)
+class Plan:
+    request: Request
+    stack: Stack
+    libraries: tuple[Package, ...]
+    reasons: tuple[str, ...]
+    warnings: tuple[str, ...]
+    verified: bool  # False: the catalogue has not measured this release
+
+    @property
+    def tensorflow_requirements(self) -> list[str]:
+        """TensorFlow itself, then the limits that its metadata lacks."""
+        version = self.stack.tensorflow
+        return [f"{fact('distribution', version)}=={version}", *fact("pins", version)]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.request.name,
+            **asdict(self.stack),
+            "verified": self.verified,
+            "reasons": self.reasons,
+            "warnings": self.warnings,
+        }

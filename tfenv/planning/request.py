@@ -1,0 +1,115 @@
+"""What the user asks for, whether by flags or in a matrix."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfenv.errors import InputError
+from tfenv.gpucode.arch import Arch
+
+AUTO, WHEEL, RETARGET, SOURCE = METHODS = ("auto", "wheel", "retarget", "source")
+LOCAL_TAG = "tfenv:{name}"
+REPOSITORY = r"([A-Za-z0-9][A-Za-z0-9.-]*(:\d+)?/)?[a-z0-9]+(([._/]|__|-+)[a-z0-9]+)*"
+
+
+@dataclass(frozen=True)
+class Source:
+    """How to build from source. What is left out is as upstream documents it."""
+
+    url: str | None = None
+    ref: str | None = None
+    path: Path | None = None
+    patches: tuple[Path, ...] = ()
+    builder: str | None = None
+    bazel_flags: tuple[str, ...] = ()
+    remote_cache: str | None = None
+    remote_executor: str | None = None
+    jobs: int | None = None
+    cpu_flags: str | None = None
+    xla: bool | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    name: str
+    gpus: tuple[Arch, ...]
+    tensorflow: str | None = None
+    python: str | None = None
+    cuda: str | None = None
+    cudnn: str | None = None
+    driver: str | None = None
+    method: str = AUTO
+    packages: tuple[str, ...] = ()
+    apt: tuple[str, ...] = ()
+    env: tuple[tuple[str, str], ...] = ()
+    smoke: str | None = None
+    base: str | None = None
+    trim: bool = True
+    source: Source = Source()
+
+
+def derived_name(stem: str, settings: dict[str, str | None]) -> str:
+    """`sm_86-tf2.15-py3.11`: a name for an environment that was given none."""
+    prefixes = {"tensorflow": "tf", "python": "py", "method": ""}
+    parts = (f"{prefixes.get(key, key)}{value}" for key, value in settings.items() if value)
+    return "-".join([stem, *(part for part in parts if part != AUTO)])
+
+
+def gpu_list(gpus: tuple[Arch, ...], separator: str = ", ") -> str:
+    return separator.join(map(str, gpus))
+
+
+def matching(pattern: str, text: str, what: str, example: str) -> str:
+    if not re.fullmatch(pattern, text, re.ASCII):
+        raise InputError(f"{text!r} is not {what}.", f"Write it like {example}.")
+    return text
+
+
+def parse_version(text: str) -> str:
+    pattern = r"\d{1,4}(\.\d{1,4}){0,3}(rc\d|\.post\d)?"
+    example = text.replace(",", ".") if re.fullmatch(r"\d+(,\d+)+", text) else "2.15 or 12.5"
+    return matching(pattern, text.strip().lower().removeprefix("v"), "a version", example)
+
+
+def parse_driver(text: str) -> str:
+    version = text.strip().lower().removeprefix("r")
+    return matching(r"\d{3}(\.\d{1,3}){0,2}", version, "a driver version", "535 or 535.104.05")
+
+
+def parse_method(text: str) -> str:
+    if text.lower() not in METHODS:
+        raise InputError(f"{text!r} is not a method.", f"Choose one of {', '.join(METHODS)}.")
+    return text.lower()
+
+
+def parse_name(text: str) -> str:
+    """Names become file names and image tags."""
+    return matching(r"[A-Za-z0-9][\w.-]{0,89}", text, "a usable name", "lab-a100 (no spaces)")
+
+
+def parse_image(text: str) -> str:
+    pattern = r"[A-Za-z0-9][\w.:/-]{0,400}(@sha256:[0-9a-f]{64})?"
+    return matching(pattern, text, "an image name", "debian:bookworm-slim")
+
+
+def parse_tag(text: str) -> str:
+    return matching(rf"{REPOSITORY}(:\w[\w.-]{{0,127}})?", text, "an image name", "team/tf:lab")
+
+
+def parse_requirement(text: str) -> str:
+    from packaging.requirements import InvalidRequirement, Requirement
+
+    try:
+        requirement = Requirement(text.strip())
+    except InvalidRequirement:
+        raise InputError(
+            f"{text!r} is not a pip requirement.", "Write it like pandas or 'scipy>=1.11'."
+        ) from None
+    if requirement.url or not str(requirement).isprintable():
+        raise InputError(
+            f"{requirement.name} is given by a URL, and a lock holds none.",
+            "Put the package on an index, or install it in an image built FROM this one.",
+        )
+    return str(requirement)

@@ -1,0 +1,228 @@
+"""From a request to a plan, or to a refusal with the cause and the nearest thing that works."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tfenv.catalog import gpus, releases
+from tfenv.catalog.releases import Release
+from tfenv.errors import RefusalError
+from tfenv.gpucode.arch import TEGRA, Arch
+from tfenv.planning import methods
+from tfenv.planning.libraries import Obstacle, driver_suffices, is_within
+from tfenv.planning.methods import Method, NoRoom, Way
+from tfenv.planning.plan import Plan, Stack
+from tfenv.planning.request import AUTO, RETARGET, SOURCE, WHEEL, Request, gpu_list
+from tfenv.suite.cuda_config import numbers
+
+# Every release is tried with the first group of methods before any is tried with the second.
+_METHODS: dict[str, tuple[tuple[Method, ...], ...]] = {
+    AUTO: ((methods.native_wheel, methods.retarget), (methods.source,)),
+    WHEEL: ((methods.native_wheel,), (methods.any_wheel,)),
+    RETARGET: ((methods.retarget,),),
+    SOURCE: ((methods.source,),),
+}
+_OTHER_TENSORFLOW = re.compile(r"(tensorflow[-_](cpu|gpu|rocm)|tf[-_]nightly)\b", re.IGNORECASE)
+
+
+def resolve(request: Request, measured: Release | None = None) -> Plan:
+    """`measured` stands in for a release that the catalogue lacks, once its wheel is scanned."""
+    _check_gpus(request)
+    try:
+        return _search(request, measured)
+    except Obstacle as obstacle:
+        what = f"TensorFlow {request.tensorflow} cannot" if request.tensorflow else "Nothing can"
+        how = "" if request.method == AUTO else f" with --method {request.method}"
+        raise RefusalError(
+            f"{what} be made to work on {gpu_list(request.gpus)}{how}: {obstacle}.",
+            " ".join(_alternatives(request, obstacle)) or "`tfenv plan --help` has the choices.",
+        ) from None
+
+
+def try_resolve(request: Request) -> Plan | None:
+    try:
+        _check_gpus(request)
+        return _search(request)
+    except (Obstacle, RefusalError):
+        return None
+
+
+def _check_gpus(request: Request) -> None:
+    for gpu in request.gpus:
+        if gpu in TEGRA:
+            raise RefusalError(
+                f"{gpu} is a Jetson module, and tfenv's images are for x86-64.",
+                "Use the TensorFlow that NVIDIA builds for JetPack.",
+            )
+        architecture = gpus.architectures().get(gpu)
+        if not architecture or gpu < Arch(3, 0):
+            raise RefusalError(
+                f"No TensorFlow release supports {gpus.describe(gpu)}.",
+                "TensorFlow starts at sm_30. `pip install tensorflow` runs on the CPU.",
+            )
+        if not driver_suffices(request.driver, architecture.first_driver):
+            raise RefusalError(
+                f"Driver {request.driver} is older than {architecture}.",
+                f"That GPU needs driver {architecture.first_driver} or later.",
+            )
+
+
+def _search(request: Request, measured: Release | None = None) -> Plan:
+    asked = request.tensorflow
+    candidates: Sequence[Release] = releases.releases()[::-1]
+    if asked and "." in asked:
+        candidates = [measured or releases.find(asked)]
+    elif asked:
+        candidates = [each for each in candidates if is_within(each.version, asked)]
+        candidates = candidates or [releases.find(asked)]
+
+    obstacles: dict[str, Obstacle] = {}  # for each release, the last one
+    for group in _METHODS[request.method]:
+        for release in candidates:
+            for method in group:
+                try:
+                    python, way = _python(request, release), method(request, release)
+                except NoRoom:
+                    raise
+                except Obstacle as obstacle:
+                    if method is not methods.source or release.version not in obstacles:
+                        obstacles[release.version] = obstacle
+                    continue
+                return _plan(request, release, python, way, _why(request, release, obstacles))
+    raise _telling_obstacle(request, candidates, obstacles)
+
+
+def _telling_obstacle(
+    request: Request, candidates: Sequence[Release], obstacles: dict[str, Obstacle]
+) -> Obstacle:
+    """The obstacle of the newest release that was ever in question."""
+    if len(candidates) == 1:
+        return obstacles[candidates[0].version]
+    in_question = [
+        release
+        for release in candidates
+        if (not request.cuda or is_within(release.cuda, request.cuda.split(".")[0]))
+        and (not request.cudnn or is_within(release.fact("cudnn"), request.cudnn.split(".")[0]))
+    ]
+    release = (in_question or candidates)[0]
+    return Obstacle(f"for {release.version}, {obstacles[release.version]}; others fail too")
+
+
+def _python(request: Request, release: Release) -> str:
+    wanted = ".".join(request.python.split(".")[:2]) if request.python else None
+    usable = [python for python in release.pythons if is_within(python, wanted)]
+    if not usable:
+        raise Obstacle(
+            f"it takes Python {release.pythons[0]} to {release.pythons[-1]}, not {request.python}"
+        )
+    return request.python if request.python and request.python.count(".") > 1 else usable[-1]
+
+
+def _why(request: Request, release: Release, obstacles: dict[str, Obstacle]) -> Iterator[str]:
+    newest = next(iter(obstacles), release.version)
+    if newest != release.version:
+        yield (
+            f"TensorFlow {release.version} is the newest that works; "
+            f"for {newest}, {obstacles[newest]}."
+        )
+    elif not request.tensorflow:
+        yield f"TensorFlow {release.version} is the newest release."
+
+
+def _plan(request: Request, release: Release, python: str, way: Way, why: Iterator[str]) -> Plan:
+    toolkit = way.libraries.toolkit
+    drivers = [toolkit.driver, way.driver]
+    drivers += [gpus.architectures()[gpu].first_driver for gpu in request.gpus]
+    stack = Stack(
+        tuple(map(str, request.gpus)),
+        release.version,
+        python,
+        toolkit.version,
+        way.libraries.cudnn.version,
+        way.method,
+        max(drivers, key=numbers),
+    )
+    reasons = [*why]
+    if way.method == SOURCE and request.method == AUTO:
+        lacking = tuple(gpu for gpu in request.gpus if release.coverage(gpu).verdict != "native")
+        reasons.append(f"Its wheel has no SASS for {gpu_list(lacking)}, and cannot be retargeted.")
+    reasons += [*way.reasons, *way.libraries.reasons]
+    warnings = (*way.warnings, *_warnings(request, release, way))
+    is_verified = not release.modelled_on
+    return Plan(request, stack, way.libraries.packages, tuple(reasons), warnings, is_verified)
+
+
+def _warnings(request: Request, release: Release, way: Way) -> Iterator[str]:
+    if release.modelled_on:
+        yield (
+            f"TensorFlow {release.version} is unverified: the catalogue has not measured it, so "
+            f"this plan goes by {release.modelled_on}. `tfenv lock` scans the real wheel."
+        )
+    for gpu in request.gpus:
+        architecture = gpus.architectures()[gpu]
+        has_own = way.method == SOURCE or release.coverage(gpu).collectives
+        if not has_own or any("nccl" in p.libraries_without(gpu) for p in way.libraries.packages):
+            yield f"No multi-GPU collectives on {gpu}: NCCL has no SASS for it. One GPU works."
+        if architecture.family == "Blackwell" and not release.fact("xla_on_blackwell"):
+            yield (
+                f"On {gpu}, XLA in TensorFlow {release.minor} is reported to abort at run time "
+                '("PTX version 8.5 does not support target"), which no retargeting cures. '
+                "2.22 and later do not have this fault."
+            )
+        last = architecture.last_driver
+        if last and request.driver and numbers(request.driver)[:1] > numbers(last):
+            yield f"Driver {request.driver} does not support {architecture}; {last} is the last."
+    for package in filter(_OTHER_TENSORFLOW.match, request.packages):
+        yield f"{package} will write over the locked TensorFlow, and the `import` check will fail."
+
+
+def _alternatives(request: Request, obstacle: Obstacle) -> Iterator[str]:
+    """What works after the smallest change to the request."""
+    if not isinstance(obstacle, NoRoom):
+        loosened = {
+            "cudnn": replace(request, cudnn=None),
+            "cuda": replace(request, cuda=None),
+            "python": replace(request, python=None),
+            "method": replace(request, method=AUTO),
+        }
+        for flag, looser in loosened.items():
+            if looser != request and (plan := try_resolve(looser)):
+                yield f"Without --{flag} it works: {plan.stack}, by {plan.stack.method}."
+                return
+        if request.driver and (plan := try_resolve(replace(request, driver=None))):
+            yield f"It works with driver {plan.stack.min_driver} or later."
+        if request.tensorflow:
+            yield from _other_releases(request)
+    if len(request.gpus) > 1:
+        yield from _two_images(request)
+
+
+def _other_releases(request: Request) -> Iterator[str]:
+    free = replace(request, python=None, cuda=None, cudnn=None)
+    plans = (try_resolve(replace(free, tensorflow=each.version)) for each in releases.releases())
+    working = [plan.stack for plan in plans if plan]
+    working = [stack for stack in working if stack.method != SOURCE] or working
+    if not working:
+        return
+    asked = numbers(request.tensorflow or "")
+    newer = [stack for stack in working if numbers(stack.tensorflow) > asked]
+    which, nearest = ("oldest", newer[0]) if newer else ("newest", working[-1])
+    minor = releases.minor_of(nearest.tensorflow)
+    yield f"The {which} release that works is {nearest.tensorflow}"
+    yield f"(--tf {minor}, by {nearest.method})."
+    if asked[0] == 1 and numbers(nearest.tensorflow)[0] > 1:
+        yield (
+            "TensorFlow 1 code runs there through `tf.compat.v1`; "
+            "or use NVIDIA's 1.15 fork (github.com/NVIDIA/tensorflow)."
+        )
+
+
+def _two_images(request: Request) -> Iterator[str]:
+    for cut in range(len(request.gpus) - 1, 0, -1):
+        halves = (request.gpus[:cut], request.gpus[cut:])
+        if all(try_resolve(replace(request, gpus=half)) for half in halves):
+            first, second = (" ".join(f"--gpu {gpu}" for gpu in half) for half in halves)
+            yield f"Make two images: one with `{first}`, one with `{second}`."
+            return

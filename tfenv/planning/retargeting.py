@@ -1,0 +1,92 @@
+"""Retargeting a wheel file, with what the catalogue knows of its release."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from tfenv.catalog import releases, tools
+from tfenv.errors import InputError, RefusalError
+from tfenv.gpucode import inventory
+from tfenv.gpucode.arch import Arch
+from tfenv.planning.methods import RETARGET_CAVEAT
+from tfenv.planning.plan import Plan
+from tfenv.planning.request import RETARGET, Request
+from tfenv.planning.resolver import resolve
+from tfenv.retarget import wheel
+from tfenv.retarget.distribution import Distribution
+from tfenv.retarget.rewrite import Outcome, Rewriter
+from tfenv.storage import cache_dir, replacing
+from tfenv.suite.cuda_config import CudaConfig, numbers
+
+
+@dataclass(frozen=True)
+class Retargeted:
+    wheel: Path
+    outcome: Outcome
+    warnings: list[str]
+    advice: list[str]
+
+
+def preflight(
+    name: str, version: str, gpus: tuple[Arch, ...], python: str | None = None
+) -> Plan | None:
+    """Refuse what the catalogue knows cannot work. None: it does not know this wheel."""
+    if name.replace("_", "-") not in ("tensorflow", "tensorflow-gpu") or "+" in version:
+        return None
+    try:
+        releases.find(version)
+    except InputError:
+        return None
+    return resolve(Request("wheel", gpus, tensorflow=version, python=python, method=RETARGET))
+
+
+def retarget_wheel(
+    original: Path, gpus: tuple[Arch, ...], folder: Path, progress: Callable[[str], None]
+) -> Retargeted:
+    """Write the new wheel into `folder`. `original` is only read."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache_dir("scratch")) as scratch:
+        root = Path(scratch)
+        progress("unpacking")
+        wheel.unpack(original, root)
+        distribution, config = Distribution.find(root), CudaConfig.find(root)
+        if not any(inventory.scan(package) for package in distribution.packages):
+            raise RefusalError(
+                f"{original.name} has no GPU code: it is CPU-only.", "Use a CUDA build."
+            )
+        plan = preflight(distribution.name, distribution.version, gpus)
+        rewriter = Rewriter(gpus, tools.ptxas(_cuda_major(config, plan)), tools.nvfatbin())
+        distribution, outcome = distribution.retarget(rewriter, progress)
+        if outcome.modules:
+            progress("packing")
+            written = wheel.pack(distribution, original, folder)
+        else:
+            written = folder / original.name
+            if not written.exists() or not written.samefile(original):
+                with replacing(written) as copy:
+                    shutil.copyfile(original, copy)
+
+    if not plan:
+        unknown = "This wheel is not in the catalogue: check its CUDA libraries with `tfenv scan`."
+        return Retargeted(written, outcome, [unknown, RETARGET_CAVEAT], [])
+    flags = " ".join(f"--gpu {gpu}" for gpu in gpus)
+    advice = (
+        f"Install it with CUDA {plan.stack.cuda} and cuDNN {plan.stack.cudnn}; "
+        f"`tfenv plan {flags} --tf {plan.stack.tensorflow} --pip` gives the command."
+    )
+    return Retargeted(written, outcome, list(plan.warnings), [advice])
+
+
+def _cuda_major(config: CudaConfig | None, plan: Plan | None) -> int:
+    """A cubin from a newer major would not load on the drivers that the stack runs on."""
+    cuda = config.cuda if config else plan.stack.cuda if plan else None
+    if not cuda:
+        raise RefusalError(
+            "This wheel has no cuda_config.h, so its CUDA version is unknown.",
+            "Use a wheel as TensorFlow's build makes it.",
+        )
+    return numbers(cuda)[0]

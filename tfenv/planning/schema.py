@@ -1,0 +1,210 @@
+"""The shape of a matrix file: its validation, and its JSON Schema for editors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    WithJsonSchema,
+    model_validator,
+)
+
+from tfenv.catalog import gpus
+from tfenv.errors import InputError
+from tfenv.planning import request
+from tfenv.planning.request import METHODS, matching
+
+VERSION = "1"
+T = TypeVar("T")
+
+
+def _checked(parse: Callable[[str], object]) -> AfterValidator:
+    def validate(text: str) -> str:
+        try:
+            return str(parse(text))
+        except InputError as error:
+            raise ValueError(str(error)) from None
+
+    return AfterValidator(validate)
+
+
+def _like(pattern: str, what: str, example: str) -> AfterValidator:
+    return _checked(partial(matching, pattern, what=what, example=example))
+
+
+class _OneOrMany:
+    """`gpu: T4` means `gpu: [T4]`."""
+
+    @staticmethod
+    def __get_pydantic_json_schema__(core: Any, handler: Any) -> dict[str, Any]:
+        many = handler(core)
+        return {"anyOf": [many["items"], many]}
+
+
+_listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+_unquoted = WithJsonSchema({"type": ["string", "number"]})
+_one_line = _like(r"[^\x00-\x1f\x7f\x85\u2028\u2029]*", "one line of text", "a plain value")
+
+Many = Annotated[list[T], _listed, _OneOrMany]
+Gpu = Annotated[
+    str, _checked(lambda text: "auto" if text == "auto" else gpus.parse(text)), _unquoted
+]
+Gpus = Annotated[Many[Gpu], Field(min_length=1)]
+Version = Annotated[str, _checked(request.parse_version), _unquoted]
+Driver = Annotated[str, _checked(request.parse_driver), _unquoted]
+Method = Annotated[str, _checked(request.parse_method), WithJsonSchema({"enum": list(METHODS)})]
+Name = Annotated[str, _checked(request.parse_name)]
+Image = Annotated[str, _checked(request.parse_image)]
+Requirement = Annotated[str, _checked(request.parse_requirement)]
+AptPackage = Annotated[str, _like(r"[a-z0-9][a-z0-9+.-]+(=[\w.+:~-]+)?", "an apt package", "git")]
+Variable = Annotated[str, _like(r"[A-Za-z_]\w*", "a variable's name", "TF_CPP_MIN_LOG_LEVEL")]
+Value = Annotated[str, _one_line, WithJsonSchema({"type": ["string", "number", "boolean"]})]
+Line = Annotated[str, _one_line]
+Word = Annotated[
+    str, _like(r"[^\x00-\x20\x7f-][^\x00-\x20\x7f]*", "one word", "v2.15.1"), _unquoted
+]
+Address = Annotated[
+    str,
+    _like(
+        r"(git@[\w.-]+:|[a-z+]+://[\w.:\[\]-]*(/|$))[^\x00-\x20\x7f]*",
+        "a URL with no password in it",
+        "https://example.com/path",
+    ),
+]
+Flag = Annotated[str, _like(r"--[^\x00-\x1f\x7f]+", "a Bazel flag", "--config=nonccl")]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_empty_values(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return {} if data is None else data
+        return {k: v for k, v in data.items() if v is not None or k not in cls.model_fields}
+
+
+class Source(Model):
+    """Settings for a source build."""
+
+    url: Address | None = None
+    """A git repository, in place of upstream's."""
+    ref: Word | None = None
+    """A tag, a branch or a commit; the release's tag by default."""
+    path: Line | None = None
+    """A local folder, in place of a repository."""
+    patches: Many[Line] = []
+    """Patch files, applied in order with -p1."""
+    builder: Image | None = None
+    """The base image of the builder stage."""
+    bazel_flags: Many[Flag] = []
+    """More flags for `bazel build`."""
+    remote_cache: Address | None = None
+    """Bazel's --remote_cache."""
+    remote_executor: Address | None = None
+    """Bazel's --remote_executor."""
+    jobs: PositiveInt | None = None
+    """Bazel's --jobs; by default one for each core and 4 GB."""
+    cpu_flags: Line | None = None
+    """Compiler flags for the CPU, such as -march=native; portable by default."""
+    xla: bool | None = None
+    """Whether XLA is built; on for sm_35 and later."""
+
+
+class Environment(Model):
+    """One image."""
+
+    gpu: Gpus | None = None
+    """The GPUs that the image is for: sm_86, 8.6, RTX 3080, or auto for this machine's."""
+    tensorflow: Version | None = None
+    """A release, such as 2.15 or 2.15.1; by default the newest that can be native."""
+    python: Version | None = None
+    """By default the newest that the release supports."""
+    cuda: Version | None = None
+    """A CUDA toolkit, such as 12.5."""
+    cudnn: Version | None = None
+    """A cuDNN version, such as 9.10."""
+    driver: Driver | None = None
+    """The oldest driver that the image must run on."""
+    method: Method | None = None
+    """How to get native code: auto, wheel, retarget or source."""
+    packages: Many[Requirement] = []
+    """More pip packages."""
+    requirements: Many[Line] = []
+    """Requirements files, relative to this file."""
+    apt: Many[AptPackage] = []
+    """Debian packages."""
+    env: dict[Variable, Value] = {}
+    """Environment variables, taken literally."""
+    smoke: str | None = None
+    """A shell command that validation runs in the image; it must exit with 0."""
+    base: Image | None = None
+    """The base image: Debian or Ubuntu."""
+    trim: bool | None = None
+    """false keeps the headers and build-time files, for compiling custom ops."""
+    source: Source | None = None
+    """Settings for a source build."""
+
+
+class Combination(Model):
+    """Matches each combination that has all of these values."""
+
+    gpu: Gpus | None = None
+    tensorflow: Version | None = None
+    python: Version | None = None
+    cuda: Version | None = None
+    cudnn: Version | None = None
+    driver: Driver | None = None
+    method: Method | None = None
+
+
+class Product(Model):
+    """One environment for each combination."""
+
+    gpu: Many[Gpus] = []
+    tensorflow: Many[Version] = []
+    python: Many[Version] = []
+    cuda: Many[Version] = []
+    cudnn: Many[Version] = []
+    driver: Many[Driver] = []
+    method: Many[Method] = []
+    exclude: Many[Combination] = []
+
+
+class MatrixFile(Model):
+    """A tfenv matrix."""
+
+    version: Annotated[Literal["1"], WithJsonSchema({"enum": [1, "1"]})] = "1"
+    """The version of this file's format."""
+    defaults: Environment = Environment()
+    """What every environment starts from. Lists and `env` are added to; the rest is replaced."""
+    environments: dict[Name, Environment] = {}
+    """Environments by name."""
+    matrix: Product | None = None
+    """One environment for each combination."""
+
+
+def keys_at(location: tuple[str | int, ...]) -> list[str]:
+    """The keys that are allowed in the mapping at `location`."""
+    model: type[Model] = Environment
+    if not location:
+        model = MatrixFile
+    elif location[0] == "matrix":
+        model = Combination if "exclude" in location else Product
+    elif location[-1] == "source" and location[:-1] != ("environments",):
+        model = Source
+    return list(model.model_fields)
+
+
+def json_schema() -> dict[str, Any]:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return dialect | MatrixFile.model_json_schema()

@@ -1,0 +1,86 @@
+"""Which environments a command works on: some from a matrix, or one from flags."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from tfenv.catalog import gpus as gpu_names
+from tfenv.errors import InputError
+from tfenv.gpucode.arch import Arch
+from tfenv.planning import local_gpus
+from tfenv.planning.plan import Plan
+from tfenv.planning.request import Request, derived_name, gpu_list
+from tfenv.storage import shipped
+
+_SEARCHED = (Path("tfenv.yaml"), Path("envs/matrix.yaml"))
+
+
+@dataclass(frozen=True)
+class Selection:
+    requests: tuple[Request, ...]
+    matrix: Path | None = None
+    everything: bool = False  # as opposed to environments that were named
+
+    @property
+    def own_folder(self) -> Path | None:
+        """The folder of the matrix, unless that is part of an installed tfenv."""
+        if not self.matrix or self.matrix == shipped_matrix():
+            return None
+        return self.matrix.parent
+
+
+def shipped_matrix() -> Path:
+    return shipped("envs") / "matrix.yaml"
+
+
+def parse_gpus(names: Sequence[str]) -> tuple[Arch, ...]:
+    found: set[Arch] = set()
+    for name in names:
+        found.update(local_gpus.detect() if name.lower() == "auto" else [gpu_names.parse(name)])
+    return tuple(sorted(found))
+
+
+def from_flags(gpus: Sequence[str], settings: dict[str, Any]) -> Selection:
+    """One environment. For this machine's own GPUs, its driver is the default for `driver`."""
+    targets = parse_gpus(gpus or ["auto"])
+    request = Request(derived_name(gpu_list(targets, "-"), settings), targets, **settings)
+    if not request.driver and {name.lower() for name in gpus} <= {"auto"}:
+        request = replace(request, driver=local_gpus.query().driver)
+    return Selection((request,))
+
+
+def from_matrix(path: Path | None, names: Sequence[str], settings: dict[str, Any]) -> Selection:
+    """The named environments, or all. Settings from flags make variants, with names to match."""
+    from tfenv.planning import matrix  # pydantic is slow to import
+
+    path = path or next((each for each in _SEARCHED if each.is_file()), shipped_matrix())
+    known = {request.name: request for request in matrix.load(path)}
+    if not known:
+        raise InputError(f"{path} has no environments.", "`tfenv init` writes an example.")
+    for name in names:
+        if name not in known:
+            close = difflib.get_close_matches(name, known, n=1)
+            listed = ", ".join(list(known)[:30])
+            fix = f"Did you mean {close[0]!r}?" if close else f"It has {listed}."
+            raise InputError(
+                f"{path} has no environment named {name!r}.", f"{fix} A GPU is named with --gpu."
+            )
+    requests = tuple(
+        replace(known[name], name=derived_name(name, settings), **settings)
+        for name in dict.fromkeys(names or known)
+    )
+    return Selection(requests, path, everything=not names)
+
+
+def shard(plans: Sequence[Plan], which: str) -> list[Plan]:
+    """Part I of N. Environments that share image layers are neighbours, and mostly stay so."""
+    index, _, count = which.partition("/")
+    if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
+        raise InputError(f"{which!r} is not a shard.", "Write it like 2/4, counting from 1.")
+    ordered = sorted(plans, key=lambda plan: plan.stack.layers)
+    start, end = (-(-len(plans) * part // int(count)) for part in (int(index) - 1, int(index)))
+    return ordered[start:end]
