@@ -1,0 +1,73 @@
+"""What a report of the suite says about an environment, as findings."""
+
+from __future__ import annotations
+
+import io
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tfenv.doctor import diagnosis
+from tfenv.doctor.findings import FAULT, Finding, Sighting, Situation, conclude, signatures
+from tfenv.gpucode.arch import Arch
+from tfenv.gpucode.coverage import BROKEN, JIT, NATIVE
+from tfenv.gpucode.inventory import COLLECTIVES
+from tfenv.suite.report import FAILED, PASSED, Check, Report
+
+
+def from_report(report: Report) -> list[Finding]:
+    gpu = Arch.parse(report.gpus[0]) if len(report.gpus) == 1 else None
+    return conclude(sightings(report), Situation(gpu, tensorflow=tensorflow_of(report)))
+
+
+def tensorflow_of(report: Report) -> str | None:
+    imported = report.check("import")
+    return imported.data.get("tensorflow") if imported else None
+
+
+def sightings(report: Report) -> defaultdict[str, Sighting]:
+    seen: defaultdict[str, Sighting] = defaultdict(Sighting)
+    for check in (each for each in report.checks if each.status == FAILED):
+        matched = diagnosis.read(io.BytesIO(check.detail.encode()))[0]
+        matched = defaultdict(
+            Sighting, {k: v for k, v in matched.items() if signatures()[k].severity == FAULT}
+        )
+        for id, values in _from_data(check):
+            matched[id].add([f"{check.id}: {check.detail}"], **values)
+        if not matched:
+            matched["check-failed"].add([f"{check.id}: {check.detail}"])
+        seen.update(matched)
+    placement = report.check("placement")
+    if placement and placement.status == PASSED and report.status != FAILED:
+        seen["gpu-in-use"].add(c.detail for c in report.checks if c.id in ("placement", "speed"))
+    return seen
+
+
+def _from_data(check: Check) -> Iterator[tuple[str, dict[str, str]]]:
+    data = check.data
+    if check.id == "import" and not data:
+        yield "tensorflow-absent" if "is not installed" in check.detail else "import-failed", {}
+    if len(data.get("providers", ())) > 1:
+        yield "package-conflict", {}
+    if data.get("absent"):
+        yield "library-missing", {"library": f"{', '.join(data['absent'])} (not installed)"}
+    if unreachable := data.get("unreachable"):
+        folders = shlex.quote(":".join(dict.fromkeys(unreachable.values())))
+        yield "library-not-on-path", {"library": ", ".join(unreachable), "folders": folders}
+    if "was compiled with" in check.detail:
+        yield "cudnn-mismatch", {}
+    if "ptxas" in check.detail and check.id == "toolchain":
+        yield "ptxas-bad", {}
+    if "this stack needs" in check.detail:
+        yield "driver-too-old", {}
+    if "it is CPU-only" in check.detail:
+        yield "cpu-only-build", {}
+    for library, results in data.get("coverage", {}).items():
+        for result in (each for each in results if each["verdict"] != NATIVE):
+            is_new = Arch.parse(result["gpu"]).major >= 8
+            if library == "tensorflow":
+                broken = "invalid-ptx" if is_new else "gpu-too-old"
+                yield {JIT: "ptx-jit", BROKEN: broken}[result["verdict"]], {}
+            elif library not in COLLECTIVES:
+                too_new = "cudnn-unsupported-gpu" if "cudnn" in library else "no-kernel-image"
+                yield "stack-too-old" if is_new else too_new, {}

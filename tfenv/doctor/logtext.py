@@ -1,0 +1,83 @@
+"""A log as people paste it, read in passages of bounded size and made plain."""
+
+from __future__ import annotations
+
+import codecs
+import itertools
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import IO
+
+from tfenv.storage import encoding_of
+
+_PASSAGE = 1 << 20
+_OVERLAP = 2000  # so that a message cut by a passage's end is whole in the next
+_LONGEST_QUOTE = 240
+
+_ESCAPES = re.compile(r"(?:\x1b|\\x1b|\\u001b|\\033|␛)\[[0-9;?]*[A-Za-z]")
+_TYPOGRAPHY = {
+    "\u2018": "'",
+    "\u2019": "'",
+    "\u201c": '"',
+    "\u201d": '"',
+    "\0": "",
+    "\ufeff": "",
+    "\r": "\n",
+}
+_PREFIXES = re.compile(
+    r"""\n(?:[ \t]*(?:
+        \d{4}-\d\d-\d\dT[\d:.]+Z(?:\ std(?:out|err)\ [FP])?  # GitHub Actions, Kubernetes
+      | \[[\d:.TZ -]{8,30}\] | \[[IWE]\ [\d:. -]+\w+App\]    # Jenkins, Jupyter
+      | \#\d+\ \d+\.\d+ | [\w.-]+[-_]\d+\ +\|                # BuildKit, Compose
+      | \[?(?:std(?:err|out)|rank\ ?\d+)\]?: | >+            # launchers, and quoted mail
+    ))+""",
+    re.VERBOSE,
+)
+
+
+class Passage:
+    """Three views of one stretch of a log: lines, flowing text, and text with no spaces at all."""
+
+    def __init__(self, text: str) -> None:
+        text = _ESCAPES.sub("", text)
+        for odd, plain in _TYPOGRAPHY.items():
+            text = text.replace(odd, plain)
+        self.text = _PREFIXES.sub("\n", "\n" + text)
+        words = self.text.split()
+        self.flowing = " ".join(words)
+        self.squeezed = "".join(words).lower()
+
+    def quote_squeezed(self, match: re.Match[str]) -> str:
+        """The lines that a match in `squeezed` lies on."""
+        return self._quote(match.start(), match.end())
+
+    def quote_flowing(self, start: int, end: int) -> str:
+        before, within = self.flowing.count(" ", 0, start), self.flowing.count(" ", 0, end)
+        return self._quote(start - before, end - within)
+
+    def _quote(self, start: int, end: int) -> str:
+        first, last = bisect_right(self._ends, start), bisect_right(self._ends, end - 1)
+        quote = " ".join(" ".join(self._lines[first : last + 1]).split())
+        if len(quote) <= _LONGEST_QUOTE:
+            return quote
+        skipped = max(0, start - (self._ends[first - 1] if first else 0) - 40)
+        return f"{'...' * bool(skipped)}{quote[skipped : skipped + _LONGEST_QUOTE]}..."
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(itertools.accumulate(len("".join(line.split())) for line in self._lines))
+
+
+def passages(stream: IO[bytes]) -> Iterator[Passage]:
+    chunk, tail = stream.read(_PASSAGE), ""
+    decoder = codecs.getincrementaldecoder(encoding_of(chunk))("replace")
+    while chunk:
+        text = tail + decoder.decode(chunk)
+        yield Passage(text)
+        chunk, tail = stream.read(_PASSAGE), text[-_OVERLAP:]

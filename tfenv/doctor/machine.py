@@ -1,0 +1,145 @@
+"""This machine: what is gathered from it, and what follows from that."""
+
+from __future__ import annotations
+
+import os
+import platform
+import shutil
+import subprocess
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tfenv.doctor import environment, interpreter
+from tfenv.doctor.findings import WARNING, Finding, Sighting, Situation, conclude
+from tfenv.planning import local_gpus
+from tfenv.planning.local_gpus import LocalGpus
+from tfenv.suite.cuda_config import numbers
+from tfenv.suite.report import Report
+from tfenv.suite.subject import Expectations
+
+_NVIDIA, _INTEGRATED = "0x10de", ("0x8086", "0x1002")  # PCI vendors
+_ENOUGH_DISK = 15e9
+_NVML_FAULTS = {"mismatch": "driver-mismatch", "lost": "gpu-lost", "unknown error": "gpu-lost"}
+_TOOLKIT_SIGNS = ("nvidia-container-runtime-hook", "nvidia-ctk", "nvidia-container-toolkit")
+
+
+@dataclass(frozen=True)
+class EngineState:
+    fault: str | None = None
+    is_local: bool = True  # the toolkit of a remote or Docker Desktop engine cannot be seen
+    data_folder: str | None = None
+
+
+@dataclass(frozen=True)
+class Machine:
+    gpus: LocalGpus
+    engine: EngineState = EngineState()
+    system: str = "Linux"
+    is_wsl2: bool = False
+    is_laptop: bool = False
+    display_vendors: frozenset[str] = frozenset()
+    cpu_flags: frozenset[str] = frozenset()  # empty if they cannot be read, or it is no x86
+    visible_devices: str | None = None
+    has_toolkit: bool = True
+    free_bytes: dict[str, int] = field(default_factory=dict)
+
+    @classmethod
+    def inspect(cls, engine: EngineState, root: Path = Path("/")) -> Machine:
+        devices = root.glob("sys/bus/pci/devices/*")
+        displays = (each for each in devices if _text(each / "class").startswith("0x03"))
+        cpu = (
+            line for line in _text(root / "proc/cpuinfo").splitlines() if line.startswith("flags")
+        )
+        folder = engine.data_folder if engine.is_local and engine.data_folder else Path.home()
+        free = {}
+        with suppress(OSError):
+            free[str(folder)] = shutil.disk_usage(folder).free
+        return cls(
+            gpus=local_gpus.query(),
+            engine=engine,
+            system=platform.system(),
+            is_wsl2="microsoft" in _text(root / "proc/version").lower(),
+            is_laptop=any(root.glob("sys/class/power_supply/BAT*")),
+            display_vendors=frozenset(_text(each / "vendor") for each in displays),
+            cpu_flags=frozenset(next(cpu, "").split()),
+            visible_devices=os.environ.get("CUDA_VISIBLE_DEVICES"),
+            has_toolkit=any(map(shutil.which, _TOOLKIT_SIGNS))
+            or any(any(root.glob(f"{cdi}/nvidia*")) for cdi in ("etc/cdi", "var/run/cdi")),
+            free_bytes=free,
+        )
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        """Each signature that applies, with its evidence."""
+        if fault := self.gpus.fault:
+            id = next((v for k, v in _NVML_FAULTS.items() if k in fault.lower()), "driver-missing")
+            card = "an" if _NVIDIA in self.display_vendors else "no"
+            yield (
+                id,
+                f"NVML: {fault}" + ("" if self.is_wsl2 else f"; the PCI bus has {card} NVIDIA GPU"),
+            )
+            is_hybrid = _NVIDIA in self.display_vendors and self.display_vendors & {*_INTEGRATED}
+            if id == "driver-missing" and self.is_laptop and is_hybrid:
+                yield "hybrid-graphics", "a battery, and display adapters from two vendors"
+        elif not self.gpus.cards:
+            yield "no-device", f"driver {self.gpus.driver} lists no GPU"
+        elif self._hides_all_gpus():
+            yield "gpu-hidden", f"CUDA_VISIBLE_DEVICES={self.visible_devices!r}"
+        if self.cpu_flags and "avx" not in self.cpu_flags:
+            yield "cpu-instructions", "/proc/cpuinfo lists no avx"
+        if self.is_wsl2:
+            yield "wsl2", "/proc/version names Microsoft"
+        if self.engine.fault:
+            yield "engine-missing", self.engine.fault
+        elif self.gpus.cards and self.engine.is_local and not self.has_toolkit:
+            yield "container-toolkit-missing", "no nvidia-ctk on PATH, and no CDI specification"
+        for folder, free in self.free_bytes.items():
+            if free < _ENOUGH_DISK:
+                yield "disk-low", f"{free / 1e9:.1f} GB free in {folder}"
+
+    def _hides_all_gpus(self) -> bool:
+        """CUDA stops reading the list at the first entry that names no GPU."""
+        first = "0" if self.visible_devices is None else self.visible_devices.split(",")[0].strip()
+        is_index = first.isdecimal() and int(first) < len(self.gpus.cards)
+        return not is_index and not first.startswith(("GPU-", "MIG-"))
+
+
+def diagnose(
+    machine: Machine, python: str, progress: Callable[[str], None]
+) -> tuple[list[Finding], Report | None]:
+    seen: defaultdict[str, Sighting] = defaultdict(Sighting)
+    report = None
+    if machine.system == "Linux":
+        report = interpreter.validate(python, Expectations(), progress)
+        seen, version = environment.sightings(report), environment.tensorflow_of(report)
+    else:  # the suite is for Linux
+        version = _installed_version(python)
+        if not version:
+            seen["tensorflow-absent"].add([python])
+        elif machine.system == "Windows" and numbers(version)[:2] > (2, 10):
+            seen["windows-native"].add([f"TensorFlow {version} on Windows"])
+    for id, evidence in machine.faults():
+        seen[id].add([evidence])
+
+    card, gpu = machine.gpus.cards[0] if machine.gpus.cards else (None, None)
+    findings = conclude(seen, Situation(gpu, card, version, machine.gpus.driver))
+    # Here, unlike in a log, nothing shows that the user wants containers at all.
+    return [
+        replace(each, severity=WARNING) if each.id == "container-toolkit-missing" else each
+        for each in sorted(findings, key=lambda each: each.id == "container-toolkit-missing")
+    ], report
+
+
+def _installed_version(python: str) -> str | None:
+    code = "from importlib.metadata import version; print(version('tensorflow'))"
+    return (
+        subprocess.run([python, "-c", code], capture_output=True, text=True).stdout.strip() or None
+    )
+
+
+def _text(path: Path) -> str:
+    with suppress(OSError):
+        return path.read_text(errors="replace").strip()
+    return ""
