@@ -1,0 +1,42 @@
+"""install_conda.py LOCK PREFIX: install the conda packages in LOCK, if their hashes match."""
+
+import asyncio
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import rattler
+
+SYSTEM = {"__unix": "0", "__linux": "4.18", "__glibc": "2.28"}
+
+
+async def install(lock: Path, prefix: Path, cache: Path) -> None:
+    rows = [line.split() for line in lock.read_text().splitlines()]
+    records = await rattler.solve(
+        [os.environ.get("TFENV_CONDA_CHANNEL", "conda-forge")],
+        [f"{name} =={version} {build}" for name, version, build, _ in rows],
+        platforms=["linux-64", "noarch"],
+        virtual_packages=[
+            rattler.GenericVirtualPackage(
+                rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0")
+            )
+            for name, version in SYSTEM.items()
+        ],
+    )
+    locked = {name: sha256 for name, _, _, sha256 in rows}
+    records = [record for record in records if record.name.normalized in locked]
+    for record in records:
+        name, offered = record.name.normalized, (record.sha256 or b"").hex()
+        if offered != locked[name]:
+            sys.exit(f"Hash mismatch for {name}: locked {locked[name]}, offered {offered}")
+    # py-rattler checks each download against its record's hash.
+    await rattler.install(records, prefix, cache_dir=cache, show_progress=False)
+    shutil.rmtree(prefix / "conda-meta")  # it holds the channel's address
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(install(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch)))
+    os._exit(0)  # py-rattler's threads can crash an interpreter that is shutting down

@@ -1,0 +1,1 @@
+"""From a lock to a validated, published image."""

@@ -1,0 +1,149 @@
+"""One environment, from its lock to a validated image."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import tarfile
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+from shutil import copyfileobj
+
+from filelock import FileLock
+
+from tfenv.doctor.interpreter import with_catalogue
+from tfenv.errors import BuildError, HostError
+from tfenv.images import labels, records, source, validation
+from tfenv.images.buildlog import BuildLog, Progress
+from tfenv.images.context import Context
+from tfenv.images.engine import Devices, Engine, Image, TransferError
+from tfenv.images.render import DEFAULT_BASE, render
+from tfenv.index.settings import IndexSettings
+from tfenv.planning.lock import Lock
+from tfenv.planning.plan import Stack
+from tfenv.planning.request import SOURCE, Request
+from tfenv.storage import cache_dir, replacing
+from tfenv.suite.archive import zipapp
+from tfenv.suite.report import FAILED, Report
+
+LOCAL_BASE = "tfenv-base:bookworm"
+
+
+@dataclass(frozen=True)
+class Built:
+    image: Image
+    stack: Stack
+    report: Report
+    gpu_flag: str  # what `docker run` needs on this engine
+
+
+@dataclass(frozen=True)
+class Builder:
+    engine: Engine
+    network: str | None = None
+    device: str = "all"
+    wheel_folder: Path | None = None  # where a source build's wheel is saved
+
+    def build(self, request: Request, lock: Lock, tag: str, progress: Progress) -> Built:
+        """An image or a report that is already there, for the same inputs, is not made again."""
+        request, context, recipe = self._prepare(request, lock, progress)
+        with FileLock(cache_dir("builds") / f"{recipe}.lock"):  # a twin waits, then finds it done
+            if lock.stack.method == SOURCE and self.wheel_folder:
+                self._export_wheel(request, context, self.wheel_folder, progress)
+            known = records.image_built_from(recipe)
+            image = self.engine.image(known) if known else None
+            if image:
+                progress("the image is up to date")
+                self.engine.tag(image.id, tag)
+            else:
+                image = self._run(request, context, tag, progress)
+                records.remember_build(recipe, image.id, lock)
+            report, devices = self._validate(image, progress)
+        report = replace(report, name=request.name, target=tag)
+        return Built(image, lock.stack, report, (devices or Devices(("all",))).flag())
+
+    def _prepare(
+        self, request: Request, lock: Lock, progress: Progress
+    ) -> tuple[Request, Context, str]:
+        """Pull the bases, since BuildKit with no session cannot, and name the whole recipe."""
+        builder = source.builder_image(request, lock.stack)
+        name = request.base or DEFAULT_BASE
+        bases = [self._base(each, progress) for each in (name, builder) if each]
+        request = replace(request, base=self._pinned(name, bases[0]))
+        context = render(request, lock, IndexSettings.from_host())
+        parts = [context.digest(), *(base.id for base in bases)]
+        return request, context, hashlib.sha256(" ".join(parts).encode()).hexdigest()
+
+    def _base(self, name: str, progress: Progress) -> Image:
+        image = self.engine.image(name)
+        if image:
+            return image
+        progress(f"pulling {name}")
+        try:
+            self.engine.pull(name, progress)
+        except TransferError as error:
+            raise HostError(
+                f"The base image {name} cannot be pulled: {error}",
+                "With no registry in reach, make a base from Debian's packages, and name it:\n"
+                f"  mmdebstrap --variant=minbase bookworm | docker import - {LOCAL_BASE}\n"
+                f"  export TFENV_BASE={LOCAL_BASE}   (or --base {LOCAL_BASE})",
+            ) from error
+        return validation.obtain(self.engine, name, progress)
+
+    @staticmethod
+    def _pinned(name: str, image: Image) -> str:
+        """`name@digest`, for an image that came from a registry."""
+        repository = re.sub(r":[\w.-]+$", "", name)
+        for each in image.digests if "@" not in name else ():
+            known, _, digest = each.partition("@")
+            # The containerd store gives a local image a digest too, which no registry knows.
+            if known == repository and (digest != image.id or name == DEFAULT_BASE or "/" in name):
+                return f"{name}@{digest}"
+        return name
+
+    def _run(
+        self, request: Request, context: Context, tag: str, progress: Progress, target: str = ""
+    ) -> Image:
+        network = self.network or (None if self.engine.has_bridge else "host")
+        path = cache_dir("logs") / f"{request.name}.log"
+        with path.open("w", encoding="utf-8") as stream:
+            self.engine.build(context, tag, network, BuildLog(path, stream, progress), target)
+        image = self.engine.image(tag)
+        if not image:
+            raise BuildError(f"The build ended, but {tag} is not there.", f"See {path}")
+        return image
+
+    def _export_wheel(
+        self, request: Request, context: Context, folder: Path, progress: Progress
+    ) -> None:
+        """Before the rest of the image, so that hours of work are saved whatever follows."""
+        tag = f"tfenv-wheel:{request.name}"
+        image = self._run(request, context, tag, progress, target="wheel")
+        with tempfile.TemporaryFile() as copy:
+            try:
+                self.engine.copy_out(image.id, "/", copy)
+            finally:
+                self.engine.remove_image(tag)
+            copy.seek(0)
+            with tarfile.open(fileobj=copy) as archive:
+                for member in archive:
+                    wheel = archive.extractfile(member) if member.name.endswith(".whl") else None
+                    if wheel:
+                        path = folder / Path(member.name).name
+                        with replacing(path) as scratch, scratch.open("wb") as out:
+                            copyfileobj(wheel, out)
+                        progress(f"saved {path}")
+
+    def _validate(self, image: Image, progress: Progress) -> tuple[Report, Devices | None]:
+        expected = with_catalogue(labels.expectations(image.labels))
+        devices, no_device = validation.find_devices(self.engine, image, self.device)
+        # Without a GPU, the image and the suite decide the result. With one, the host does too.
+        conditions = hashlib.sha256(zipapp(expected) + no_device.encode()).hexdigest()
+        report = None if devices else records.latest_report(image.id, conditions)
+        if report and report.status != FAILED:
+            progress(f"validated already, at {report.time}")
+        else:
+            report = validation.validate(self.engine, image, expected, devices, no_device, progress)
+            records.remember_report(report, conditions)
+        return report, devices

@@ -1,0 +1,117 @@
+"""A build's progress: shown as it goes, kept whole in a file, and quoted when a step fails."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import IO
+
+from tfenv.errors import BuildError, HostError, TfenvError
+from tfenv.index.pins import is_unreachable
+from tfenv.index.settings import redact
+
+Progress = Callable[[str], None]
+
+_LAST_LINES = 20
+_PLAIN_LINE = re.compile(r"#(\d+) (?:(\[.*|exporting to .*)|(?:\d+\.\d+ )?(.*))")
+_WORTH_SHOWING = re.compile(r"retarget: |\[[\d,]+ / [\d,]+\]")  # our own count, and Bazel's
+_STEP_NAMES = (
+    (r"bazel build", "compiling TensorFlow"),
+    (r"\./configure", "configuring the build"),
+    (r"git fetch", "fetching the sources"),
+    (r"lock/(\w+)\.(conda\.)?txt", r"installing \1"),
+    (r"apt-get install", "installing Debian packages"),
+    (r"^exporting", "writing the image"),
+)
+
+
+class BuildLog:
+    def __init__(self, path: Path, stream: IO[str], progress: Progress) -> None:
+        self.path = path
+        self._stream, self._progress = stream, progress
+        self._names: dict[str, str] = {}
+        self._tails: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=_LAST_LINES))
+        self._failed = ""
+
+    def read_trace(self, encoded: str) -> None:
+        """One `StatusResponse` of BuildKit's: field 1 holds steps, and field 3 their output."""
+        for number, message in _fields(base64.b64decode(encoded)):
+            fields = dict(_fields(message))
+            step = fields.get(1, b"").decode()
+            if number == 1 and 5 in fields:  # it has started
+                self._begin(step, fields.get(3, b"").decode())
+                if 7 in fields and b"context canceled" not in fields[7]:
+                    self._failed = self._failed or step
+            elif number == 3:
+                self._output(step, fields.get(4, b"").decode(errors="replace"))
+
+    def read_plain(self, line: str) -> None:
+        """One line of `docker buildx build --progress=plain`."""
+        match = _PLAIN_LINE.fullmatch(line.rstrip())
+        if not match:
+            self._output("", line)
+        elif match[2]:
+            self._begin(match[1], match[2])
+        elif match[3].startswith("ERROR: "):
+            self._failed = self._failed or match[1]
+        else:
+            self._output(match[1], match[3])
+
+    def failure(self, message: str) -> TfenvError:
+        self._output("", message)
+        lines = self._tails[self._failed]
+        step = self._names.get(self._failed)
+        quoted = "\n".join(f"  | {line[:300]}" for line in lines)
+        cause = f"The build failed{f' while {_title(step) or step}' if step else ''}:\n{quoted}"
+        where = f"The whole log is in {self.path}"
+        if "no space left on device" in f"{quoted} {message}".lower():
+            return HostError(cause, f"The engine's disk is full; try `tfenv clean`. {where}")
+        if is_unreachable(quoted) and "Hash mismatch" not in quoted:
+            hint = "The build could not reach the network. If this machine can, try --network host."
+            return HostError(cause, f"{hint} {where}")
+        return BuildError(cause, where)
+
+    def _begin(self, step: str, name: str) -> None:
+        if step not in self._names:
+            self._names[step] = name
+            print(f"==> {name}", file=self._stream, flush=True)
+            if title := _title(name):
+                self._progress(title)
+
+    def _output(self, step: str, text: str) -> None:
+        for line in filter(str.strip, redact(text).splitlines()):
+            self._tails[step].append(line)
+            print(line, file=self._stream, flush=True)
+            if _WORTH_SHOWING.match(line):
+                self._progress(line[:240])
+
+
+def _title(step: str) -> str | None:
+    matches = ((re.search(pattern, step), title) for pattern, title in _STEP_NAMES)
+    return next((match.expand(title) for match, title in matches if match), None)
+
+
+def _fields(message: bytes) -> Iterator[tuple[int, bytes]]:
+    """The length-delimited fields of a protobuf message. BuildKit's others are all varints."""
+    position = 0
+
+    def varint() -> int:
+        nonlocal position
+        value = shift = 0
+        while True:
+            byte = message[position]
+            position += 1
+            value |= (byte & 0x7F) << shift
+            shift += 7
+            if byte < 0x80:
+                return value
+
+    while position < len(message):
+        number, wire_type = divmod(varint(), 8)
+        size = varint()
+        if wire_type == 2:
+            yield number, message[position : position + size]
+            position += size

@@ -1,0 +1,51 @@
+"""Building through `docker buildx`, for engines whose API cannot run BuildKit with no session."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from tfenv.errors import HostError
+from tfenv.images.buildlog import BuildLog
+from tfenv.images.context import Context
+
+
+def build(
+    context: Context, options: Mapping[str, str], environment: Mapping[str, str], log: BuildLog
+) -> None:
+    """`options` are flags of `docker buildx build`; `environment` says which engine it is for."""
+    docker = shutil.which("docker")
+    if not docker or subprocess.run([docker, "buildx", "version"], capture_output=True).returncode:
+        raise HostError(
+            "This engine builds only through `docker buildx`, which is not installed.",
+            "Install Docker's buildx plugin, or upgrade the engine to version 28 or later.",
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        context.write_folder(Path(folder))
+        flags = [f"--{name}={value}" for name, value in options.items()]
+        with subprocess.Popen(
+            [docker, "buildx", "build", "--progress=plain", "--load", *flags, folder],
+            env={
+                **os.environ,
+                **environment,
+                # The engine's own builder, which sees its images; another may be the selected one.
+                "BUILDX_BUILDER": environment.get("DOCKER_CONTEXT", "default"),
+                "BUILDX_NO_DEFAULT_ATTESTATIONS": "1",
+            },
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        ) as process:
+            try:
+                for line in process.stdout or ():
+                    log.read_plain(line)
+            except BaseException:
+                process.terminate()
+                raise
+    if process.returncode:
+        raise log.failure(f"docker buildx exited with status {process.returncode}")

@@ -1,0 +1,376 @@
+"""The Docker engine. No other module imports `docker`, or sees one of its errors."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import platform
+import re
+import tarfile
+import tempfile
+import threading
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, Any
+
+import docker
+import requests
+import urllib3
+from docker.errors import APIError, DockerException, NotFound
+from docker.types import DeviceRequest
+from docker.utils import parse_repository_tag
+
+from tfenv.errors import HostError, InputError
+from tfenv.images import buildx
+from tfenv.images.buildlog import BuildLog, Progress
+from tfenv.images.context import Context
+
+CONTAINER_LABEL = "tfenv.container"
+
+_LOST = (requests.RequestException, urllib3.exceptions.HTTPError, ConnectionError, TimeoutError)
+_NEEDS_SESSION = ("failed to read downloaded context", "no active sessions")
+_DIGEST = re.compile(r"digest: (sha256:[0-9a-f]{64})")
+
+
+class TransferError(Exception):
+    """A pull, a push or a look-up in a registry failed, in the engine's words."""
+
+
+class StartError(Exception):
+    """A container could not be started, in the engine's words."""
+
+
+@dataclass(frozen=True)
+class Image:
+    id: str
+    tags: tuple[str, ...]
+    digests: tuple[str, ...]  # repository@sha256:...
+    labels: Mapping[str, str]
+    size: int
+
+
+@dataclass(frozen=True)
+class Devices:
+    """GPUs for a container: by `--gpus`, or by CDI."""
+
+    ids: tuple[str, ...]  # `all`, indices or UUIDs
+    cdi: bool = False
+
+    def flag(self) -> str:
+        if self.cdi:
+            return " ".join(f"--device nvidia.com/gpu={id}" for id in self.ids)
+        return "--gpus all" if self.ids == ("all",) else f"--gpus '\"device={','.join(self.ids)}\"'"
+
+    def _request(self) -> DeviceRequest:
+        if self.cdi:
+            return DeviceRequest(driver="cdi", device_ids=[f"nvidia.com/gpu={i}" for i in self.ids])
+        if self.ids == ("all",):
+            return DeviceRequest(count=-1, capabilities=[["gpu"]])
+        return DeviceRequest(device_ids=list(self.ids), capabilities=[["gpu"]])
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    stdout: str
+    stderr: str
+
+
+class Engine:
+    def __init__(self, host: str | None = None) -> None:
+        """`host` is an address or a Docker context. By default, it is what `docker` would use."""
+        key = "DOCKER_HOST" if host and "://" in host else "DOCKER_CONTEXT"
+        self._environment = {key: host} if host else {}
+        others = {k: v for k, v in os.environ.items() if not host or k not in _ENGINE_VARIABLES}
+        try:
+            self._client = docker.from_env(environment=others | self._environment, timeout=600)
+        except (DockerException, ImportError, OSError) as error:
+            raise _unreachable(host, error) from error
+        self._api: Any = self._client.api  # its type stubs have gaps
+        self._containers: set[str] = set()
+
+    @cached_property
+    def info(self) -> Mapping[str, Any]:
+        with _calling():
+            return dict(self._api.info())
+
+    @property
+    def is_local(self) -> bool:
+        """Whether containers run on this very system, not elsewhere or in Docker Desktop's."""
+        return bool(self.info["Name"] == platform.node())
+
+    @property
+    def has_bridge(self) -> bool:
+        """A private or rootless engine may have been started with no network of its own."""
+        with _calling():
+            return any(network["Name"] == "bridge" for network in self._api.networks())
+
+    def image(self, reference: str) -> Image | None:
+        with _calling():
+            try:
+                data = self._api.inspect_image(reference)
+            except NotFound:
+                return None
+            except APIError as error:
+                if "invalid reference" not in str(error) and "no such image" not in str(error):
+                    raise
+                raise InputError(
+                    f"{reference!r} is not a valid image name.", "Write it like tfenv:lab."
+                ) from error
+        return Image(
+            data["Id"],
+            tuple(data["RepoTags"] or ()),
+            tuple(data["RepoDigests"] or ()),
+            (data["Config"] or {}).get("Labels") or {},
+            data["Size"],
+        )
+
+    def tag(self, image: str, reference: str) -> None:
+        with _calling():
+            self._api.tag(image, *parse_repository_tag(reference), force=True)
+
+    def is_in_use(self, image: str) -> bool:
+        """Whether there is a container of it, or of an image built on it."""
+        with _calling():
+            return bool(self._api.containers(all=True, quiet=True, filters={"ancestor": image}))
+
+    def remove_image(self, reference: str) -> bool:
+        """False if a container or another image still uses it."""
+        with _calling(), suppress(NotFound):
+            try:
+                self._api.remove_image(reference)
+            except APIError as error:
+                if error.status_code != 409:
+                    raise
+                return False
+        return True
+
+    def pull(self, reference: str, progress: Progress) -> None:
+        repository, tag = parse_repository_tag(reference)
+        with _calling(), _transferring():
+            _follow(self._api.pull(repository, tag or "latest", True, decode=True), progress)
+
+    def push(self, reference: str, progress: Progress) -> str:
+        """The digest that the engine says it pushed."""
+        with _calling(), _transferring():
+            events = self._api.push(*parse_repository_tag(reference), stream=True, decode=True)
+            digest = _follow(events, progress)
+        if not digest:
+            raise TransferError("unexpected EOF: the push ended with no digest")
+        return digest
+
+    def registry_digest(self, reference: str) -> str:
+        """What the registry holds under `reference`, asked with the user's own login."""
+        with _calling(), _transferring():
+            return str(self._api.inspect_distribution(reference)["Descriptor"]["digest"])
+
+    def build(
+        self, context: Context, tag: str, network: str | None, log: BuildLog, target: str = ""
+    ) -> None:
+        """Build with BuildKit. The SDK's own `build()` would use the classic builder."""
+        options = {"tag": tag, "network": network, "target": target}
+        query = {"version": "2", "t": tag, "networkmode": network, "target": target or None}
+        with tempfile.TemporaryFile() as archive, _calling():
+            context.write_archive(archive)
+            archive.seek(0)
+            url = f"{self._api.base_url}/v{self._api.api_version}/build"
+            headers = {"Content-Type": "application/x-tar"}
+            with self._api.post(url, archive, params=query, headers=headers, stream=True) as reply:
+                fault = _follow_build(reply, log) if reply.ok else reply.text
+        if fault and any(symptom in fault for symptom in _NEEDS_SESSION):
+            given = {name: value for name, value in options.items() if value}
+            buildx.build(context, given, self._environment, log)
+        elif fault:
+            raise log.failure(fault)
+
+    def run(
+        self,
+        image: str,
+        command: Sequence[str],
+        files: Mapping[str, bytes],
+        deadline: float,
+        progress: Progress = lambda line: None,
+        devices: Devices | None = None,
+    ) -> Finished:
+        """Run `command` with `files` copied in. No folder is shared, and no container is left."""
+        requests = [devices._request()] if devices else None
+        settings = self._api.create_host_config(device_requests=requests, network_mode="none")
+        with _calling(), self._container(image, command, settings, no_gpu=not devices) as container:
+            self._api.put_archive(container, "/", _archive(files))
+            try:
+                self._api.start(container)
+            except APIError as error:
+                raise StartError(error.explanation) from error
+            timer = threading.Timer(deadline, self._discard, [container])
+            timer.start()
+            try:
+                for line in self._api.logs(container, stdout=False, stream=True, follow=True):
+                    progress(line.decode(errors="replace").strip())
+                status = self._api.wait(container)["StatusCode"]
+                stdout = self._api.logs(container, stderr=False).decode(errors="replace")
+                stderr = self._api.logs(container, stdout=False).decode(errors="replace")
+            except APIError:
+                if not timer.finished.is_set():
+                    raise
+                return Finished(137, "", f"it was stopped after {deadline:g} s")
+            finally:
+                timer.cancel()
+        return Finished(status, stdout, stderr)
+
+    def copy_out(self, image: str, path: str, stream: IO[bytes]) -> None:
+        """Write `path` from the image to `stream`, as a tar archive. Nothing is run."""
+        with _calling(), self._container(image, ["none"], None) as container:
+            for chunk in self._api.get_archive(container, path)[0]:
+                stream.write(chunk)
+
+    def prune_build_cache(self, marks: Sequence[str], mounts: bool = False) -> int:
+        """Drop the cached steps that hold one of `marks`, and all built on them. Returns bytes."""
+        with _calling():
+            records = self._api.df().get("BuildCache") or []
+            children: dict[str, list[str]] = {}
+            for record in records:
+                for parent in (
+                    record.get("Parents") or record.get(" Parents") or [record.get("Parent")]
+                ):
+                    children.setdefault(parent, []).append(record["ID"])
+
+            def drop(id: str) -> int:
+                freed = sum(map(drop, children.pop(id, [])))
+                return freed + int(self._api.prune_builds({"id": id}, all=True)["SpaceReclaimed"])
+
+            return sum(
+                drop(record["ID"])
+                for record in records
+                if any(mark in record["Description"] for mark in marks)
+                and (mounts or record["Type"] != "exec.cachemount")
+            )
+
+    def discard_containers(self) -> None:
+        """Remove those that other threads are still using."""
+        for container in list(self._containers):
+            self._discard(container)
+
+    def remove_stray_containers(self) -> int:
+        """Those of tfenv's that have stopped: only a killed tfenv or engine leaves any."""
+        with _calling():
+            pruned = self._api.prune_containers({"label": CONTAINER_LABEL, "until": "1m"})
+        return len(pruned["ContainersDeleted"] or ())
+
+    @contextmanager
+    def _container(
+        self, image: str, command: Sequence[str], settings: Any, no_gpu: bool = False
+    ) -> Iterator[str]:
+        name = f"tfenv-{uuid.uuid4().hex[:12]}"  # known beforehand, in case of an interrupt
+        self._containers.add(name)
+        try:
+            try:
+                self._api.create_container(
+                    image,
+                    name=name,
+                    entrypoint=list(command),
+                    host_config=settings,
+                    labels={CONTAINER_LABEL: "1"},
+                    # Where NVIDIA's runtime is the default one, the image alone would ask for GPUs.
+                    environment={"NVIDIA_VISIBLE_DEVICES": "void"} if no_gpu else None,
+                    use_config_proxy=False,
+                )
+            except APIError as error:
+                raise StartError(error.explanation) from error
+            yield name
+        finally:
+            self._discard(name)
+
+    def _discard(self, container: str) -> None:
+        with suppress(DockerException, *_LOST):
+            self._api.remove_container(container, force=True, v=True)
+        self._containers.discard(container)
+
+
+_ENGINE_VARIABLES = ("DOCKER_HOST", "DOCKER_CONTEXT")
+
+
+@contextmanager
+def _calling() -> Iterator[None]:
+    try:
+        yield
+    except APIError as error:
+        is_full = "no space left" in str(error).lower()
+        fix = "Free some space; `tfenv clean` helps." if is_full else "See the engine's own log."
+        raise HostError(f"The Docker engine says: {error.explanation}", fix) from error
+    except _LOST as error:
+        raise HostError(
+            f"The connection to the Docker engine was lost ({type(error).__name__}).",
+            "Start it again and rerun the command; finished steps are cached.",
+        ) from error
+
+
+@contextmanager
+def _transferring() -> Iterator[None]:
+    try:
+        yield
+    except APIError as error:
+        raise TransferError(error.explanation) from error
+    except (requests.Timeout, urllib3.exceptions.TimeoutError) as error:
+        raise TransferError("timeout: the registry stopped answering") from error
+    except _LOST:
+        raise
+    except DockerException as error:  # a credential helper
+        raise TransferError(f"unauthorized: {error}") from error
+
+
+def _follow(events: Iterator[dict[str, Any]], progress: Progress) -> str | None:
+    """The digest at the end of a pull or push. Failure, too, arrives inside an HTTP 200."""
+    digest, sent = None, {}
+    for event in events:
+        if fault := _fault(event):
+            raise TransferError(fault)
+        if match := _DIGEST.search(event.get("status", "")):
+            digest = match[1]
+        if current := event.get("progressDetail", {}).get("current"):
+            sent[event.get("id")] = current
+            progress(f"{sum(sent.values()) / 1e9:.1f} GB")
+    return digest
+
+
+def _follow_build(reply: requests.Response, log: BuildLog) -> str | None:
+    is_built = False
+    for event in map(json.loads, filter(None, reply.iter_lines(chunk_size=None))):
+        if fault := _fault(event):
+            return fault
+        if event.get("id") == "moby.buildkit.trace":
+            log.read_trace(event["aux"])
+        is_built |= event.get("id") == "moby.image.id"
+    if not is_built:
+        raise ConnectionError("the build ended with no image")
+    return None
+
+
+def _fault(event: Mapping[str, Any]) -> str | None:
+    return str(event.get("errorDetail", {}).get("message") or event.get("error") or "") or None
+
+
+def _archive(files: Mapping[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name.lstrip("/"))
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return buffer.getvalue()
+
+
+def _unreachable(host: str | None, error: Exception) -> HostError:
+    where = host or os.environ.get("DOCKER_HOST")
+    fix = "Start it, or install it: https://docs.docker.com/engine/install/"
+    if "Permission denied" in str(error):
+        fix = "Add yourself to the `docker` group, then log in again."
+    elif "paramiko" in str(error):
+        fix = "For ssh:// hosts, install tfenv with its `ssh` extra."
+    elif where:
+        fix = "Check the address or the context's name, and that the engine there is running."
+    detail = re.sub(r"<[^>]*>:? ?", "", str(error))[-160:]
+    return HostError(f"No Docker engine answers{f' at {where}' if where else ''}: {detail}", fix)

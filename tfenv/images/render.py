@@ -1,0 +1,91 @@
+"""From a lock to a build context that stands alone."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from tfenv.catalog import releases
+from tfenv.images import labels, source
+from tfenv.images.context import PRIVATE, Context
+from tfenv.images.templating import fill
+from tfenv.index.pins import Pin
+from tfenv.index.settings import IndexSettings
+from tfenv.planning.lock import Lock
+from tfenv.planning.request import RETARGET, SOURCE, Request
+from tfenv.storage import package_sources, shipped
+
+DEFAULT_BASE = "debian:bookworm-slim"
+
+
+def render(request: Request, lock: Lock, settings: IndexSettings | None = None) -> Context:
+    """Only host/ depends on `settings`; the rest is the same wherever it is rendered."""
+    stack, base = lock.stack, request.base or DEFAULT_BASE
+    pip, recipe = dict(lock.pip), None
+    scripts = ["install_conda.py", "install_wheels.sh"]
+    files: dict[str, bytes] = {}
+    if stack.method == RETARGET:
+        sources = package_sources("gpucode", "retarget")
+        files |= {f"scripts/{name}": content for name, content in sources.items()}
+    elif stack.method == SOURCE:
+        recipe = source.recipe(request, stack)
+        scripts += ["bazel_jobs.sh", "download.sh"]
+        files |= {name: path.read_bytes() for name, path in recipe.patches.items()}
+        pip |= _source_layers(lock, recipe.hermetic)
+
+    files["Dockerfile"] = fill(
+        "docker/Dockerfile.j2",
+        request=request,
+        lock=lock,
+        stack=stack,
+        recipe=recipe,
+        base=base,
+        site=f"/opt/python/lib/python{releases.minor_of(stack.python)}/site-packages",
+        labels=labels.for_image(request, lock, base),
+    ).encode()
+    for name in scripts:
+        files[f"scripts/{name}"] = (shipped("templates") / "docker/scripts" / name).read_bytes()
+    files |= {f"lock/{layer}.txt": _requirements(pins) for layer, pins in pip.items()}
+    files |= {f"lock/{layer}.conda.txt": _conda_list(pins) for layer, pins in lock.conda.items()}
+    files |= host_files(settings or IndexSettings())
+    return Context(files, request.source.path if recipe else None)
+
+
+def _source_layers(lock: Lock, hermetic: bool) -> dict[str, tuple[Pin, ...]]:
+    """The stock wheel's dependencies serve the built one, and its build too."""
+    stock = releases.fact("distribution", lock.stack.tensorflow)
+    dependencies = tuple(pin for pin in lock.pip["tensorflow"] if pin.name != stock)
+    cudnn = [pin for pin in lock.pip.get("cuda", ()) if "cudnn" in pin.name and not hermetic]
+    builder = {pin.name: pin for pin in (*dependencies, *cudnn, *lock.pip["builder"])}
+    return {"tensorflow": dependencies, "builder": tuple(builder.values())}
+
+
+def _requirements(pins: Iterable[Pin]) -> bytes:
+    lines = (
+        " \\\n    ".join(
+            [f"{pin.name}=={pin.version}", *(f"--hash=sha256:{h}" for h in pin.sha256)]
+        )
+        for pin in pins
+    )
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _conda_list(pins: Iterable[Pin]) -> bytes:
+    return "".join(f"{p.name} {p.version} {p.build} {p.sha256[0]}\n" for p in pins).encode()
+
+
+def host_files(settings: IndexSettings) -> dict[str, bytes]:
+    files = {".gitignore": b"*\n"}
+    variables = {"DEBIAN_FRONTEND": "noninteractive", "PYTHONDONTWRITEBYTECODE": "1"}
+    if settings.ca_bundle:
+        files["ca.pem"] = Path(settings.ca_bundle).read_bytes()
+        settings = replace(settings, ca_bundle="/run/host/ca.pem")
+        files["apt.conf"] = f'Acquire::https::CAInfo "{settings.ca_bundle}";\n'.encode()
+        variables["APT_CONFIG"] = "/run/host/apt.conf"
+    variables |= settings.variables()
+    lines = [f"export {name}={shlex.quote(value)}\n" for name, value in variables.items()]
+    head = "# The index, proxy and CA settings for this build. Nothing here ends up in the image.\n"
+    files["env.sh"] = "".join([head, *lines]).encode()
+    return {f"{PRIVATE}/{name}": content for name, content in files.items()}

@@ -1,0 +1,69 @@
+"""A CycloneDX bill of materials, made from the lock."""
+
+from __future__ import annotations
+
+from typing import Any
+from urllib.parse import quote
+
+import tfenv
+from tfenv.catalog.releases import fact
+from tfenv.index.pins import Pin
+from tfenv.planning.lock import Lock
+from tfenv.planning.request import SOURCE, WHEEL
+
+_IN_THE_IMAGE = ("cuda", "tensorflow", "packages")  # the other layers only build it
+
+
+def cyclonedx(lock: Lock, repository: str, digest: str) -> dict[str, Any]:
+    name = repository.rpartition("/")[2]
+    image = {
+        "type": "container",
+        "bom-ref": "image",
+        "name": repository,
+        "version": digest,
+        "hashes": [{"alg": "SHA-256", "content": digest.removeprefix("sha256:")}],
+        "purl": f"pkg:oci/{name}@{quote(digest)}?repository_url={quote(repository)}",
+        "properties": [{"name": "tfenv:lock", "value": lock.digest}],
+    }
+    conda = {
+        (pin.name, pin.version, pin.build): pin for pins in lock.conda.values() for pin in pins
+    }
+    wheels = [pin for layer in _IN_THE_IMAGE for pin in lock.pip.get(layer, ())]
+    return {
+        "bomFormat": "CycloneDX",
+        "specVersion": "1.5",
+        "version": 1,
+        "metadata": {
+            "component": image,
+            "tools": {
+                "components": [
+                    {"type": "application", "name": "tfenv", "version": tfenv.__version__}
+                ]
+            },
+        },
+        "components": [_component(pin, lock) for pin in (*conda.values(), *wheels)],
+        # The base image and apt packages are not in the lock.
+        "compositions": [{"aggregate": "incomplete", "assemblies": ["image"]}],
+    }
+
+
+def _component(pin: Pin, lock: Lock) -> dict[str, Any]:
+    purl = f"pkg:pypi/{pin.name}@{quote(pin.version)}"
+    if pin.build:
+        qualifiers = f"build={quote(pin.build)}&channel=conda-forge"
+        purl = f"pkg:conda/{pin.name}@{quote(pin.version)}?{qualifiers}"
+    component: dict[str, Any] = {
+        "type": "library",
+        "bom-ref": purl,
+        "name": pin.name,
+        "version": pin.version,
+        "purl": purl,
+        "hashes": [{"alg": "SHA-256", "content": sha256} for sha256 in pin.sha256],
+    }
+    stack = lock.stack
+    if pin.name == fact("distribution", stack.tensorflow) and stack.method != WHEEL:
+        notes = f"Made by tfenv's {stack.method} method, for {', '.join(stack.gpus)}."
+        component["pedigree"] = {"notes": notes}
+        if stack.method == SOURCE:
+            del component["hashes"]  # they are the stock wheel's
+    return component
