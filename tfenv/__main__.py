@@ -1,0 +1,3 @@
+from tfenv.cli.app import main
+
+main()

@@ -1,0 +1,94 @@
+"""The command table, and the one place where an error becomes a message and an exit code."""
+
+from __future__ import annotations
+
+import errno
+import functools
+import os
+import signal
+from collections.abc import Callable
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+
+import tfenv
+from tfenv.cli import output
+from tfenv.errors import Exit, HostError, InputError, TfenvError
+
+COMMANDS = {
+    "Make an image": ("plan", "lock", "render", "build", "publish"),
+    "Check what you have": ("validate", "scan", "doctor", "retarget"),
+    "Scale out": ("init", "matrix", "report", "export"),
+    "Housekeeping": ("schema", "clean"),
+}
+
+app = typer.Typer(
+    help=tfenv.__doc__,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"tfenv {tfenv.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def _guarded(command: Callable[..., Exit]) -> Callable[..., None]:
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        try:
+            code = command(**options)
+        except KeyboardInterrupt:
+            output.note("Interrupted. Run the command again to go on from here.")
+            code = Exit.INTERRUPTED
+        except Exception as caught:
+            if os.environ.get("TFENV_TRACEBACK") or isinstance(caught, BrokenPipeError):
+                raise
+            error = _explained(caught)
+            output.error(error)
+            if options.get("as_json"):
+                output.print_json({"error": error.to_json()})
+            code = error.exit_code
+        raise typer.Exit(code)
+
+    return run
+
+
+def _explained(error: Exception) -> TfenvError:
+    if isinstance(error, TfenvError):
+        return error
+    if not isinstance(error, OSError):
+        fix = "This is a bug in tfenv. With TFENV_TRACEBACK=1 it shows where; please report that."
+        return HostError(f"Unexpected {type(error).__name__}: {error}", fix)
+    cause = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return HostError(cause, "Free some space (`tfenv clean`), or move TFENV_CACHE and TMPDIR.")
+    about_a_path = error.errno in (errno.ENOENT, errno.EEXIST, errno.EISDIR, errno.ENOTDIR)
+    return (InputError if about_a_path else HostError)(cause, "Check the path and its permissions.")
+
+
+for _panel, _names in COMMANDS.items():
+    for _name in _names:
+        _command = getattr(import_module(f"tfenv.cli.{_name}"), _name)
+        app.command(_name, rich_help_panel=_panel)(_guarded(_command))
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
+    app(prog_name="tfenv")

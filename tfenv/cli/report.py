@@ -1,0 +1,40 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from tfenv.cli import output
+from tfenv.cli.options import AsJson, ReportDir
+from tfenv.errors import Exit
+
+
+def report(
+    paths: Annotated[
+        list[Path], Argument(metavar="PATH...", help="JSON reports, or folders that hold them.")
+    ],
+    format: Annotated[
+        Literal["text", "json", "junit", "markdown", "html"], Option(help="What to print.")
+    ] = "text",
+    require_gpu: Annotated[
+        bool, Option("--require-gpu", help="Exit with 3 unless every target GPU has a report.")
+    ] = False,
+    report_dir: ReportDir = None,
+    as_json: AsJson = False,
+) -> Exit:
+    """Merge reports from shards and hosts."""
+    from tfenv.images import reports
+
+    results = reports.read(paths)
+    if report_dir:
+        results.write_all(report_dir)
+    if as_json or format != "text":
+        print(results.format("json" if as_json else format), end="")
+        return results.exit_code(require_gpu)
+
+    for each in results.environments:
+        output.say(f"{output.bold(each.name)}: {output.coloured(each.status)}")
+        short = (check for check in each.checks if check.status in ("failed", "not_run"))
+        output.table(((c.id, output.coloured(c.status), c.detail) for c in short), "  ")
+    return results.exit_code(require_gpu)
