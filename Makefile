@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+ENGINE := scripts/with-engine.sh
+
+.PHONY: demo test test-fast test-matrix test-gpu lint docs bench fuzz catalog test-tools
+
+demo: .venv/installed  ## Build and validate an image for sm_86
+	$(ENGINE) $(BIN)/tfenv build --gpu sm_86
+
+test: lint test-tools  ## Lint, then the tests, with four real images
+	$(ENGINE) $(BIN)/pytest --durations=12
+
+test-fast: .venv/installed  ## The tests that need neither Docker nor a download
+	$(BIN)/pytest -m "not (docker or index or matrix or gpu)"
+
+test-matrix: .venv/installed test-tools  ## The other real images, one after another
+	$(ENGINE) $(BIN)/pytest -m matrix --durations=0 -v
+
+test-gpu: .venv/installed  ## On a machine with an NVIDIA GPU
+	$(BIN)/uv pip install --quiet --python $(BIN)/python cuda-bindings
+	$(BIN)/pytest -m gpu -v
+
+lint: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/installed  ## Rewrite the generated parts of the docs
+	$(BIN)/python scripts/generate_docs.py
+
+bench: .venv/installed  ## Measure each speed goal beside its baseline; ROWS picks some
+	$(ENGINE) $(BIN)/python scripts/bench.py $(ROWS)
+
+fuzz: .venv/installed  ## Fuzz the fatbin reader and the matrix loader
+	$(BIN)/uv pip install --quiet --python $(BIN)/python atheris
+	$(BIN)/python scripts/fuzz.py binary -max_total_time=60
+	$(BIN)/python scripts/fuzz.py matrix -max_total_time=60
+
+catalog: .venv/installed  ## Measure new releases into the catalogue
+	$(BIN)/python scripts/refresh_catalog.py --discover
+
+test-tools:
+	@scripts/need.sh gcc=gcc git=git jq=jq docker-registry=docker-registry skopeo=skopeo \
+		htpasswd=apache2-utils ip=iproute2
+
+.venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || scripts/need.sh ensurepip=python3-venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --upgrade 'pip>=25.1'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable . --group dev
+	@touch $@

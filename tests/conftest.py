@@ -1,0 +1,70 @@
+import os
+import subprocess
+
+import pytest
+from hypothesis import settings
+
+from tests.support import engines, environments
+from tests.support.cli import run
+from tfenv.errors import HostError
+from tfenv.storage import cache_dir
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("docker"):
+        try:
+            engines.default()
+        except HostError as error:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Tests keep their records apart from the user's, and share only the downloaded wheels."""
+    folder = tmp_path_factory.mktemp("cache")
+    (folder / "wheels").symlink_to(cache_dir("wheels"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TFENV_CACHE", str(folder))
+        patch.delenv("TFENV_REGISTRY", raising=False)
+        patch.delenv("TFENV_TRACEBACK", raising=False)
+        yield folder
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def plain_install(tmp_path_factory):
+    """The interpreter of `pip install "tensorflow[and-cuda]==2.21.0"`, as anyone would do it."""
+    folder = tmp_path_factory.mktemp("plain")
+    yield environments.create(folder, "3.11", "tensorflow[and-cuda]==2.21.0")
+    subprocess.run(["rm", "-rf", folder], check=True)
+
+
+THREE_ENVIRONMENTS = """
+environments:
+  ampere: {gpu: RTX 3080}
+  hopper:
+    gpu: H100
+    packages: [tabulate]
+    apt: [jq]
+    env: {GREETING: 'say "$HOME" `id` \\ done'}
+    smoke: python -c "import tabulate" && jq --version
+  stalls: {gpu: sm_86, tensorflow: 2.15, method: wheel}
+"""
+
+
+@pytest.fixture(scope="session")
+def project(tmp_path_factory, own_cache):
+    """Three real images from one matrix, of which one must fail. The result is in `.build`."""
+    folder = tmp_path_factory.mktemp("project")
+    (folder / "tfenv.yaml").write_text(THREE_ENVIRONMENTS)
+    arguments = ["--all", "--tag", "tfenv-test:{name}", "--report-dir", "reports", "--json"]
+    built = run("build", *arguments, cwd=folder)
+    yield engines.Project(folder, built)
+    engines.remove(*(f"tfenv-test:{name}" for name in ("ampere", "hopper", "stalls")))

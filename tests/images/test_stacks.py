@@ -1,0 +1,64 @@
+"""Real images across the eras, each built, validated and removed in turn."""
+
+import pytest
+
+from tests.support import environments
+from tests.support.cli import check, run, statuses
+
+pytestmark = pytest.mark.docker
+matrix = pytest.mark.matrix
+
+
+def build(*selection):
+    result = run(
+        "build", *selection, "--tag", "tfenv-test:stack", "--rm", "--device=none", "--json"
+    )
+    assert result.code == 0
+    return result.json["images"][0]["report"]
+
+
+@pytest.mark.parametrize(
+    ("tensorflow", "gpu", "toolchain"),
+    [
+        ("1.15", "sm_61", "not_applicable"),
+        pytest.param("2.3", "sm_75", "not_applicable", marks=matrix),
+        pytest.param("2.10", "sm_75", "passed", marks=matrix),
+        pytest.param("2.13", "sm_70", "passed", marks=matrix),
+        pytest.param("2.16", "sm_50", "passed", marks=matrix),
+        pytest.param("2.19", "sm_89", "passed", marks=matrix),
+    ],
+)
+def test_old_stack_passes_all_that_needs_no_gpu(tensorflow, gpu, toolchain):
+    report = build("--gpu", gpu, "--tf", tensorflow)
+    assert statuses(report) == {
+        **dict.fromkeys(("import", "libraries", "sass", "cpu"), "passed"),
+        "toolchain": toolchain,
+        **dict.fromkeys(("device", "placement", "jit", "speed"), "not_run"),
+    }
+    assert check(report, "import")["data"]["tensorflow"].startswith(tensorflow)
+
+
+@matrix
+@pytest.mark.parametrize(
+    ("selection", "modules"),
+    [
+        (["--gpu", "sm_120"], 1485),
+        (["--gpu", "sm_86", "--tf", "2.15"], 1397),
+        (["--gpu", "GTX 1080", "--gpu", "T4", "--gpu", "A100", "--tf", "2.10"], 2142),
+    ],
+    ids=["blackwell", "ampere-2.15", "three-gpus-2.10"],
+)
+def test_retargeted_image_is_native_and_computes_as_the_stock_wheel(selection, modules, tmp_path):
+    (stack,) = run("plan", *selection, "--json").json["environments"]
+    assert stack["method"] == "retarget"
+    report = build(*selection)
+    assert statuses(report)["sass"] == statuses(report)["cpu"] == "passed"
+    counts = check(report, "sass")["data"]["coverage"]["tensorflow"]
+    assert [each["native"] for each in counts] == [modules] * len(stack["gpus"])
+
+    pins = ["numpy<2"] if stack["tensorflow"] != "2.22.0" else []
+    stock = environments.create(
+        tmp_path, stack["python"], f"tensorflow=={stack['tensorflow']}", *pins
+    )
+    reference = run("validate", "--python", stock, "--json").json
+    assert check(report, "cpu")["data"]["sums"] == check(reference, "cpu")["data"]["sums"]

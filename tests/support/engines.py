@@ -1,0 +1,193 @@
+"""Real engines, real registries, and small images to go with them."""
+
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import ROOT, Result
+from tfenv.images import cleaning
+from tfenv.images.buildlog import BuildLog
+from tfenv.images.context import Context
+from tfenv.images.engine import Engine
+from tfenv.images.render import DEFAULT_BASE, host_files
+from tfenv.index.settings import IndexSettings
+
+BASE = os.environ.get("TFENV_BASE", DEFAULT_BASE)
+WITH_HOST = "RUN --mount=type=bind,source=host,target=/run/host . /run/host/env.sh &&"
+
+needs_root = pytest.mark.skipif(os.getuid() != 0, reason="starting an engine takes root")
+
+
+@dataclass
+class Project:
+    folder: Path
+    build: Result
+
+    def image(self, name):
+        return next(each for each in self.build.json["images"] if each["name"] == name)
+
+
+@cache
+def default():
+    return Engine()
+
+
+def docker(*arguments, **options):
+    return subprocess.check_output(["docker", *map(str, arguments)], text=True, **options)
+
+
+def shell(image, script, *flags):
+    return docker("run", "--rm", "--network=none", *flags, image, "sh", "-c", script)
+
+
+def containers(host=None):
+    flags = ["--host", host] if host else []
+    return docker(*flags, "ps", "--all", "--quiet", "--filter", "label=tfenv.container").split()
+
+
+def build(tag, dockerfile, files=None, engine=None, progress=print):
+    context = {"Dockerfile": dockerfile.encode(), **(files or {})}
+    with tempfile.NamedTemporaryFile("w") as stream:
+        log = BuildLog(Path(stream.name), stream, progress)
+        whole = Context(context | host_files(IndexSettings.from_host()))
+        (engine or default()).build(whole, tag, "host", log)
+    return tag
+
+
+def remove(*tags):
+    for image in filter(None, map(default().image, tags)):
+        cleaning.remove_image(default(), image)
+    default().prune_build_cache(cleaning.ALL_STEPS)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@dataclass
+class PrivateEngine:
+    folder: Path
+    flags: tuple = ()
+    path: str = ""
+
+    @property
+    def host(self):
+        return f"unix://{self.folder}/docker.sock"
+
+    def start(self):
+        with (self.folder / "log").open("a") as log:
+            self.process = subprocess.Popen(
+                [ROOT / "scripts/private-engine.sh", self.folder, *self.flags],
+                env=os.environ | {"PATH": f"{self.path}:{os.environ['PATH']}"},
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        probe = ["docker", "--host", self.host, "info"]
+
+        def answers():
+            assert self.process.poll() is None, (self.folder / "log").read_text()[-2000:]
+            return subprocess.run(probe, capture_output=True).returncode == 0
+
+        wait_until(answers)
+
+    def stop(self, how=signal.SIGTERM):
+        with suppress(FileNotFoundError, ProcessLookupError):
+            os.kill(int((self.folder / "pid").read_text()), how)
+        self.process.wait(120)
+        (self.folder / "pid").unlink(missing_ok=True)
+
+    def load(self, image):
+        with subprocess.Popen(["docker", "save", image], stdout=subprocess.PIPE) as saving:
+            docker("--host", self.host, "load", stdin=saving.stdout)
+
+
+@contextmanager
+def private(*flags, configuration="{}", path="", size=None):
+    """A second engine, with the base image in it. `size` puts it on a disk that small."""
+    folder = Path(
+        tempfile.mkdtemp(prefix="tfenv-", dir="/var/tmp")
+    )  # a socket's path must be short
+    (folder / "daemon.json").write_text(configuration)
+    if size:
+        (folder / "data").mkdir()
+        subprocess.run(
+            ["mount", "-t", "tmpfs", "-o", f"size={size}", "none", folder / "data"], check=True
+        )
+    engine = PrivateEngine(folder, flags, path)
+    try:
+        engine.start()
+        engine.load(BASE)
+        yield engine
+    finally:
+        engine.stop()
+        mounts = [line.split()[1] for line in Path("/proc/mounts").read_text().splitlines()]
+        for mount in sorted(
+            (each for each in mounts if each.startswith(f"{folder}/")), reverse=True
+        ):
+            subprocess.run(["umount", "--lazy", mount])
+        subprocess.run(["rm", "-rf", folder], check=True)
+
+
+@dataclass
+class Registry:
+    """Debian's docker-registry, on loopback."""
+
+    folder: Path
+    password: str = ""
+
+    def __post_init__(self):
+        self.port = free_port()
+        self.address = f"127.0.0.1:{self.port}"
+        self.repository = f"{self.address}/team/tf"
+        self.folder.mkdir()
+        settings = f"version: 0.1\nhttp: {{addr: '{self.address}'}}\n"
+        settings += f"storage: {{filesystem: {{rootdirectory: '{self.folder}/data'}}}}\n"
+        if self.password:
+            users = self.folder / "users"
+            subprocess.run(["htpasswd", "-cbB", users, "ci", self.password], check=True)
+            settings += f"auth: {{htpasswd: {{realm: test, path: '{users}'}}}}\n"
+        (self.folder / "config.yml").write_text(settings)
+
+    def __enter__(self):
+        with (self.folder / "log").open("a") as log:
+            command = ["docker-registry", "serve", self.folder / "config.yml"]
+            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+        wait_until(lambda: is_listening(self.port))
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    def digest(self, tag):
+        """By skopeo, a client that shares nothing with the engine. None if it is not there."""
+        login = ["--creds", f"ci:{self.password}"] if self.password else []
+        command = ["skopeo", "inspect", "--tls-verify=false", "--format", "{{.Digest}}", *login]
+        done = subprocess.run(
+            [*command, f"docker://{self.repository}:{tag}"], capture_output=True, text=True
+        )
+        return done.stdout.strip() or None
