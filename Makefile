@@ -18,7 +18,7 @@ test-matrix: .venv/installed test-tools  ## The other real images, one after ano
 
 test-gpu: .venv/installed  ## On a machine with an NVIDIA GPU
 	$(BIN)/uv pip install --quiet --python $(BIN)/python cuda-bindings
-	$(BIN)/pytest -m gpu -v
+	$(ENGINE) $(BIN)/pytest -m gpu -v
 
 lint: .venv/installed
 	$(BIN)/ruff check

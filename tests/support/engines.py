@@ -66,7 +66,7 @@ def build(tag, dockerfile, files=None, engine=None, progress=print):
 def remove(*tags):
     for image in filter(None, map(default().image, tags)):
         cleaning.remove_image(default(), image)
-    default().prune_build_cache(cleaning.ALL_STEPS)
+    cleaning.prune_build_cache(default(), cleaning.ALL_STEPS)
 
 
 def free_port():

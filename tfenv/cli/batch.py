@@ -116,8 +116,8 @@ class Batch:
         for image in filter(None, (builder.engine.image(built.image.id) for built in twins)):
             cleaning.remove_image(builder.engine, image)
         shares_cuda = any(stack.layers[:3] == plan.stack.layers[:3] for stack in others)
-        builder.engine.prune_build_cache(
-            cleaning.TENSORFLOW_STEPS if shares_cuda else cleaning.ALL_STEPS
+        cleaning.prune_build_cache(
+            builder.engine, cleaning.TENSORFLOW_STEPS if shares_cuda else cleaning.ALL_STEPS
         )
 
     def show_summary(self) -> None:

@@ -37,7 +37,7 @@ def clean(
             is_gone = dry_run or cleaning.remove_image(engine, image)
             (removed if is_gone else kept).append(", ".join(image.tags) or image.id[:19])
         if not dry_run:
-            freed = engine.prune_build_cache(cleaning.ALL_STEPS, mounts=everything)
+            freed = cleaning.prune_build_cache(engine, cleaning.ALL_STEPS, mounts=everything)
     files = cleaning.empty_cache(dry_run)
 
     if as_json:

@@ -23,7 +23,6 @@ _PATTERNS = {
         r"major: (\d{1,2}) minor: (\d)\b",
         r"major/minor version number: (\d{1,2})\.(\d)",
         r"does not support \.?target '?sm_(\d{1,2})(\d)a?\b",
-        r"gpu architecture:? '?(?:sm|compute)_(\d{1,2})(\d)\b",
     ),
     "tensorflow": (
         r"tensorflow(?:[-_]gpu)?(?: version| ver\.?)?(?: \(use command below\))?[*:= -]{1,6}v?"

@@ -47,10 +47,10 @@ class Builder:
 
     def build(self, request: Request, lock: Lock, tag: str, progress: Progress) -> Built:
         """An image or a report that is already there, for the same inputs, is not made again."""
+        if lock.stack.method == SOURCE and self.wheel_folder:
+            self.export_wheel(request, lock, self.wheel_folder, progress)
         request, context, recipe = self._prepare(request, lock, progress)
         with FileLock(cache_dir("builds") / f"{recipe}.lock"):  # a twin waits, then finds it done
-            if lock.stack.method == SOURCE and self.wheel_folder:
-                self._export_wheel(request, context, self.wheel_folder, progress)
             known = records.image_built_from(recipe)
             image = self.engine.image(known) if known else None
             if image:
@@ -114,10 +114,9 @@ class Builder:
             raise BuildError(f"The build ended, but {tag} is not there.", f"See {path}")
         return image
 
-    def _export_wheel(
-        self, request: Request, context: Context, folder: Path, progress: Progress
-    ) -> None:
+    def export_wheel(self, request: Request, lock: Lock, folder: Path, progress: Progress) -> None:
         """Before the rest of the image, so that hours of work are saved whatever follows."""
+        request, context, _ = self._prepare(request, lock, progress)
         tag = f"tfenv-wheel:{request.name}"
         image = self._run(request, context, tag, progress, target="wheel")
         with tempfile.TemporaryFile() as copy:

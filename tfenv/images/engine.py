@@ -74,6 +74,14 @@ class Devices:
 
 
 @dataclass(frozen=True)
+class CachedStep:
+    id: str
+    parents: Sequence[str]
+    description: str
+    is_mount: bool
+
+
+@dataclass(frozen=True)
 class Finished:
     status: int
     stdout: str
@@ -227,27 +235,24 @@ class Engine:
             for chunk in self._api.get_archive(container, path)[0]:
                 stream.write(chunk)
 
-    def prune_build_cache(self, marks: Sequence[str], mounts: bool = False) -> int:
-        """Drop the cached steps that hold one of `marks`, and all built on them. Returns bytes."""
+    def build_cache(self) -> list[CachedStep]:
         with _calling():
             records = self._api.df().get("BuildCache") or []
-            children: dict[str, list[str]] = {}
-            for record in records:
-                for parent in (
-                    record.get("Parents") or record.get(" Parents") or [record.get("Parent")]
-                ):
-                    children.setdefault(parent, []).append(record["ID"])
-
-            def drop(id: str) -> int:
-                freed = sum(map(drop, children.pop(id, [])))
-                return freed + int(self._api.prune_builds({"id": id}, all=True)["SpaceReclaimed"])
-
-            return sum(
-                drop(record["ID"])
-                for record in records
-                if any(mark in record["Description"] for mark in marks)
-                and (mounts or record["Type"] != "exec.cachemount")
+        return [
+            CachedStep(
+                record["ID"],
+                # The key has had three spellings, one of them with a stray space.
+                record.get("Parents") or record.get(" Parents") or [record.get("Parent", "")],
+                record["Description"],
+                record["Type"] == "exec.cachemount",
             )
+            for record in records
+        ]
+
+    def drop_cached_step(self, step: CachedStep) -> int:
+        """The bytes freed: none while it is in use, or others are built on it."""
+        with _calling():
+            return int(self._api.prune_builds({"id": step.id}, all=True)["SpaceReclaimed"])
 
     def discard_containers(self) -> None:
         """Remove those that other threads are still using."""

@@ -1,0 +1,58 @@
+import ast
+import errno
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import ROOT, TFENV, run, tfenv
+from tfenv.cli.app import COMMANDS
+
+
+@pytest.mark.parametrize("command", [name for names in COMMANDS.values() for name in names])
+def test_every_command_takes_json(command):
+    assert "--json" in run(command, "--help", NO_COLOR=1, TERM="dumb").out
+
+
+def test_planning_loads_nothing_heavy():
+    imports = run("plan", "--gpu=T4", PYTHONPROFILEIMPORTTIME=1).err
+    loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"docker", "pydantic", "rattler", "jinja2", "tensorflow"}
+
+
+@pytest.mark.parametrize("package", ["gpucode", "suite", "retarget"])
+def test_what_runs_in_images_needs_only_python_3_7(package):
+    allowed = {*sys.stdlib_module_names, "tfenv", "tensorflow", "numpy"}
+    for path in (ROOT / "tfenv" / package).glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(), feature_version=(3, 7))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                name = getattr(node, "module", None) or node.names[0].name
+                assert name.partition(".")[0] in allowed, path
+
+
+def test_a_full_disk_leaves_the_old_file_whole(monkeypatch):
+    def fill(path, data):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device", str(path))
+
+    Path("tfenv.yaml").write_text("mine")
+    monkeypatch.setattr(Path, "write_bytes", fill)
+    result = tfenv("init", "--force")
+    assert result.code == 3 and "Free some space" in result.err
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"tfenv.yaml": "mine"}
+
+
+@pytest.mark.index
+def test_two_processes_on_one_cache(tmp_path):
+    environment = os.environ | {"TFENV_CACHE": str(tmp_path)}
+    command = [*TFENV, "scan", "nvidia-curand-cu12==10.3.10.19", "--gpu=sm_86"]
+    both = [subprocess.Popen(command, env=environment) for _ in range(2)]
+    assert [process.wait() for process in both] == [0, 0]
+    assert len(list(tmp_path.glob("wheels/*/[!.]*"))) == 1
+
+
+def test_the_generated_docs_are_current():
+    subprocess.run([sys.executable, ROOT / "scripts/generate_docs.py", "--check"], check=True)

@@ -1,0 +1,184 @@
+"""Messages as TensorFlow, CUDA, Docker, pip and Bazel print them, from public bug reports."""
+
+import io
+import re
+import shlex
+import textwrap
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import tfenv
+from tfenv.doctor import diagnosis
+from tfenv.doctor.findings import signatures
+
+CPU = "/job:localhost/replica:0/task:0/device:CPU:0"
+GPU = "/job:localhost/replica:0/task:0/device:GPU:0"
+
+SITUATIONS = {
+    "a 5.0 card compiles PTX for a minute": (
+        ["ptx-jit", "gpu-in-use"],
+        "successfully opened CUDA library libcublas.so locally\n"
+        "name: GeForce GTX 860M\nmajor: 5 minor: 0 memoryClockRate (GHz) 1.0195\n"
+        "Creating TensorFlow device (/gpu:0) -> (device: 0, name: GeForce GTX 860M)\n"
+        "real\t1m9.120s\n",
+    ),
+    "a small GPU works, with harmless warnings": (
+        ["gpu-in-use", "cpu-features"],
+        "W cpu_feature_guard.cc:45] The TensorFlow library wasn't compiled to use SSE4.2 "
+        "instructions, but these are available on your machine\n"
+        "Creating TensorFlow device (/gpu:0) -> (device: 0, name: GeForce 840M)\n",
+    ),
+    "CUDA 10 on Ampere stalls for four minutes": (
+        ["stack-too-old", "ptx-jit"],
+        "pciBusID: 0000:01:00.0 name: GeForce RTX 3080 computeCapability: 8.6\n"
+        "2021-03-02 10:00:01.100000: I dso_loader.cc:48] "
+        "Successfully opened dynamic library libcudart.so.10.1\n"
+        "2021-03-02 10:00:01.200000: I gpu_device.cc:1858] Adding visible gpu devices: 0\n"
+        "2021-03-02 10:04:03.900000: I gpu_device.cc:1257] Device interconnect StreamExecutor\n",
+    ),
+    "start-up was timed": (
+        ["gpu-in-use"],
+        "Creating TensorFlow device (/gpu:0) -> (device: 0, name: GeForce GTX TITAN X)\n"
+        f"MatMul: (MatMul): {GPU}\nreal 0m41.002s\n",
+    ),
+    "a 3.0 card passes deviceQuery, and is ignored": (
+        ["gpu-too-old", "cpu-fallback"],
+        'Device 0: "Quadro K1100M"\n  CUDA Capability Major/Minor version number:    3.0\n'
+        f"Result = PASS\nMatMul: (MatMul): {CPU}\n",
+    ),
+}
+
+MESSAGES = """\
+ptx-jit: TensorFlow was not built with CUDA kernel binaries compatible with compute capability 9.0.
+ptx-jit: I run tensorflow==2.15.0 on an RTX 4090, and the first step is slow.
+ptx-jit: OrderedDict([('cuda_compute_capabilities', ['sm_70', 'compute_80'])]) GPU 0: NVIDIA A100-SXM4-40GB (UUID: x)
+stack-too-old: TensorFlow version: 1.15.0, on an A100. The loss is NaN.
+gpu-too-old: Ignoring gpu device (device: 0, name: GRID K520) with Cuda compute capability 3.0. The minimum required Cuda capability is 3.5.
+gpu-too-old: tensorflow 2.18.0, GeForce GTX 960M: no kernel image is available for execution on the device
+invalid-ptx: 'cuModuleLoadData(&module, data)' failed with 'CUDA_ERROR_INVALID_PTX'; then 'CUDA_ERROR_INVALID_HANDLE'
+invalid-ptx: Is tensorflow 2.19 meant to work on an RTX 5090?
+invalid-handle: 'cuLaunchKernel(function, gridX)' failed with 'CUDA_ERROR_INVALID_HANDLE'
+xla-ptx-version: LLVM ERROR: PTX version 8.5 does not support target 'sm_120'.
+no-kernel-image: failed to load CUBIN: CUDA_ERROR_NO_BINARY_FOR_GPU
+cudnn-unsupported-gpu: name: Tesla V100-PCIE-16GB, compute capability: 7.0. Loaded cuDNN version 91400
+library-missing: ImportError: libcublas.so.9.0: cannot open shared object file: No such file or directory
+library-missing: Could not load dynamic library 'cudnn64_8.dll'; dlerror: cudnn64_8.dll not found
+library-missing: Couldn't open CUDA library libcudnn.so.5. LD_LIBRARY_PATH: /usr/local/cuda/lib64
+library-missing: Cannot dlopen some GPU libraries. Please make sure the missing libraries are installed
+cuda-runtime-absent: Could not find cuda drivers on your machine, GPU will not be used.
+cudnn-mismatch: Loaded runtime CuDNN library: 7102 (compatibility version 7100) but source was compiled with 7004
+libdevice-missing: Can't find libdevice directory ${CUDA_DIR}/nvvm/libdevice.
+ptxas-bad: INTERNAL: ptxas 12.3.103 has a bug that we think can affect XLA.
+ptxas-absent: Couldn't get ptxas version string: INTERNAL: Couldn't invoke ptxas --version
+driver-too-old: Status: CUDA driver version is insufficient for CUDA runtime version
+driver-too-old: nvidia-container-cli: requirement error: unsatisfied condition: cuda>=12.3, please update your driver
+driver-mismatch: kernel version 470.57.2 does not match DSO version 470.63.1 -- cannot find working devices
+driver-mismatch: Failed to initialize NVML: Driver/library version mismatch
+driver-missing: failed call to cuInit: INTERNAL: CUDA error: Failed call to cuInit: UNKNOWN ERROR (303)
+driver-missing: Could not load dynamic library 'libcuda.so.1'; dlerror: libcuda.so.1: cannot open shared object file
+driver-missing: NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.
+container-toolkit-missing: could not select device driver "nvidia" with capabilities: [[gpu]]
+container-toolkit-missing: docker: Error response from daemon: Unknown runtime specified nvidia.
+gpu-lost: Failed to initialize NVML: Unknown Error
+no-device: failed call to cuInit: CUDA_ERROR_NO_DEVICE: no CUDA-capable device is detected
+gpu-memory: failed to create cublas handle: CUBLAS_STATUS_ALLOC_FAILED
+gpu-memory: Could not create cudnn handle: CUDNN_STATUS_INTERNAL_ERROR
+gpu-skipped: Ignoring gpu device (device: 1) with Cuda multiprocessor count: 7. The minimum required count is 8.
+numpy-abi: AttributeError: module 'numpy' has no attribute 'object'.
+protobuf-too-new: TypeError: Descriptors cannot be created directly.
+cpu-instructions: The TensorFlow library was compiled to use AVX instructions, but these aren't available on your machine.
+cpu-only-build: {'is_cuda_build': False, 'is_rocm_build': False}
+cpu-fallback: Num GPUs Available:  0
+wrong-package: The "tensorflow-gpu" package has been removed!
+windows-native: C:\\venv\\Lib\\site-packages, tensorflow 2.16.1: Num GPUs Available: 0
+bazel-version: ERROR: The project you're trying to build requires Bazel 6.5.0
+build-compiler: nvcc fatal   : Unsupported gpu architecture 'compute_30'
+build-memory: gcc: fatal error: Killed signal terminated program cc1plus
+disk-full: write /var/lib/docker/tmp/x: no space left on device
+gpu-in-use: Could not find cuda drivers on your machine. [PhysicalDevice(name='/physical_device:GPU:0', device_type='GPU')]
+undecided: Could not load dynamic library 'libnvinfer.so.7'; dlerror: libnvinfer.so.7: cannot open shared object file
+undecided: Unable to register cuBLAS factory. oneDNN custom operations are on. could not open file to read NUMA node
+undecided: WARNING: All log messages before absl::InitializeLog() is called are written to STDERR
+"""  # noqa: E501
+CASES = [line.split(": ", 1) for line in MESSAGES.splitlines()]
+
+
+def doctor(log):
+    result = tfenv("doctor", "-", "--json", stdin=log)
+    findings = result.json["findings"]
+    assert result.code == any(each["severity"] == "fault" for each in findings)
+    return findings
+
+
+def ids(log):
+    return [each["id"] for each in doctor(log)]
+
+
+@pytest.mark.parametrize(("first", "log"), CASES, ids=[f"{n}-{c[0]}" for n, c in enumerate(CASES)])
+def test_the_cause_comes_first_with_evidence_and_a_fix_that_plans(first, log):
+    finding = doctor(log)[0]
+    assert finding["id"] == first
+    assert finding["evidence"] or first == "undecided"
+    for command in re.findall(r"`tfenv build ([^`]+)`", finding["fix"]):
+        assert tfenv("plan", *shlex.split(command)).code == 0
+
+
+def test_every_pattern_signature_has_a_case():
+    found = {id for _, log in [*CASES, *SITUATIONS.values()] for id in ids(log)}
+    assert {id for id, signature in signatures().items() if signature.patterns} <= found
+
+
+def each_line(prefix):
+    return lambda log: textwrap.indent(log, prefix).encode()
+
+
+DISGUISES = {
+    "plain": str.encode,
+    "powershell": lambda log: log.replace("\n", "\r\n").encode("utf-16"),
+    "colour": lambda log: log.replace("\n", "\x1b[0m\n\x1b[1;31m").encode(),
+    "curly": lambda log: log.replace("'", "\u2019").replace('"', "\u201d").encode(),
+    "actions": each_line("2026-01-05T09:00:00.1234567Z "),
+    "jupyter": each_line("[I 09:00:00.123 NotebookApp] "),
+    "wrapped": lambda log: each_line("trainer_1  | ")(textwrap.fill(log, 50)),
+    "prose": lambda log: f"Hello! This is what I get:\n```\n{log}```\nAny ideas?".encode(),
+}
+
+
+@pytest.mark.parametrize("disguise", DISGUISES)
+@pytest.mark.parametrize("situation", SITUATIONS)
+def test_situation(situation, disguise):
+    expected, log = SITUATIONS[situation]
+    assert ids(DISGUISES[disguise](log)) == expected
+
+
+def test_a_line_that_a_terminal_broke_mid_word_still_names_its_library():
+    (finding,) = doctor("Could not load dyna\nmic library \u2018libcusol\nver.so.10\u2019; dlerror")
+    assert "libcusolver.so.10" in finding["summary"]
+
+
+def test_the_fix_keeps_the_users_release_and_driver_where_it_can():
+    smi = "| NVIDIA-SMI 470.82.01  Driver Version: 470.82.01  CUDA Version: 11.4 |\n"
+    smi += "|   0  NVIDIA RTX A5000    Off  | 00000000:01:00.0 Off |\n"
+    assert "`tfenv build --gpu sm_86 --tf 2.10.0`" in doctor(f"{smi}tensorflow  2.10.0")[0]["fix"]
+    assert "--gpu sm_86 --driver 470.82.01`" in doctor(f"{smi}tensorflow  2.3.0")[0]["fix"]
+    facts = tfenv("doctor", "-", "--json", stdin=smi).json["facts"]
+    assert (facts["gpu"], facts["driver"], facts["cuda"]) == ("sm_86", "470.82.01", None)
+
+
+def test_a_long_log_is_streamed_and_a_message_across_two_passages_is_found():
+    filler = b"Epoch 1/9: loss 0.25\n" * 50_000
+    log = io.BytesIO(filler[: (1 << 20) - 10] + b"Illegal instruction\n" + filler * 40)
+    tracemalloc.start()
+    findings, _ = diagnosis.diagnose(log)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert findings[0].id == "cpu-instructions"
+    assert peak < len(log.getbuffer())
+
+
+def test_files():
+    Path("empty.log").touch()
+    assert "undecided" in tfenv("doctor", "empty.log").out
+    assert tfenv("doctor", "absent.log").code == 2

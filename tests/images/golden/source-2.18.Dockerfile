@@ -1,0 +1,176 @@
+# TensorFlow 2.18.1, Python 3.12, CUDA 12.5, cuDNN 9.3.0.75, for sm_50.
+# Written by tfenv from a lock. It builds by itself: docker buildx build .
+# hadolint global ignore=DL3008
+
+ARG BASE=debian:bookworm-slim
+
+# The installers. Later stages mount them, and host/ with its index, proxy and CA settings,
+# so neither stays in the image.
+FROM ${BASE} AS tools
+RUN --mount=type=bind,source=host,target=/run/host \
+    . /run/host/env.sh \
+ && apt-get update \
+ && apt-get install --yes --no-install-recommends ca-certificates python3-pip \
+ && rm -rf /var/lib/apt/lists/* /var/log/apt /var/log/dpkg.log /var/cache/ldconfig
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/tools.txt,target=/run/tools.txt \
+    . /run/host/env.sh \
+ && python3 -m pip install --no-cache-dir --no-compile --no-deps --require-hashes \
+      --target /opt/tools --requirement /run/tools.txt
+COPY scripts/install_conda.py scripts/install_wheels.sh /opt/tools/
+
+FROM tools AS python
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/python.conda.txt,target=/run/python.conda.txt \
+    . /run/host/env.sh \
+ && python3 /opt/tools/install_conda.py /run/python.conda.txt /opt/python \
+ && PYTHONHASHSEED=0 /opt/python/bin/python -m compileall -q -f -x '/tests?/' \
+      --invalidation-mode checked-hash /opt/python/lib/python3.12
+
+# The compile. It takes hours; Bazel's cache outlives a failed or interrupted build.
+FROM ${BASE} AS builder
+RUN --mount=type=bind,source=host,target=/run/host \
+    . /run/host/env.sh \
+ && apt-get update \
+ && apt-get install --yes --no-install-recommends build-essential ca-certificates curl git libtinfo5 libxml2 patch patchelf unzip xxd xz-utils zip \
+ && rm -rf /var/lib/apt/lists/* /var/log/apt /var/log/dpkg.log /var/cache/ldconfig
+
+# Bazelisk fetches the Bazel that the sources ask for. A builder image may bring its own.
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=scripts/download.sh,target=/run/download.sh \
+    if ! command -v bazel; then \
+      sh /run/download.sh /usr/local/bin/bazel fd8fdff418a1758887520fa42da7e6ae39aefc788cf5e7f7bb8db6934d279fc4 \
+        https://github.com/bazelbuild/bazelisk/releases/download/v1.25.0/bazelisk-linux-amd64 \
+      && chmod +x /usr/local/bin/bazel; \
+    fi
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=scripts/download.sh,target=/run/download.sh \
+    if [ ! -x /opt/llvm/bin/clang ]; then \
+      sh /run/download.sh /tmp/llvm.tar.xz 54ec30358afcc9fb8aa74307db3046f5187f9fb89fb37064cdde906e062ebf36 \
+        https://github.com/llvm/llvm-project/releases/download/llvmorg-18.1.8/clang+llvm-18.1.8-x86_64-linux-gnu-ubuntu-18.04.tar.xz \
+      && mkdir -p /opt/llvm \
+      && tar --extract --file /tmp/llvm.tar.xz --directory /opt/llvm --strip-components 1 \
+      && rm /tmp/llvm.tar.xz; \
+    fi
+
+ENV PATH=/opt/python/bin:/opt/llvm/bin:$PATH
+COPY --from=python /opt/python /opt/python
+RUN --mount=type=bind,from=tools,source=/opt/tools,target=/run/tools \
+    --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/builder.txt,target=/run/builder.txt \
+    sh /run/tools/install_wheels.sh --require-hashes --requirement /run/builder.txt
+
+WORKDIR /tensorflow
+RUN --mount=type=bind,source=host,target=/run/host \
+    . /run/host/env.sh \
+ && git init --quiet \
+ && git fetch --depth 1 https://github.com/tensorflow/tensorflow.git v2.18.1 \
+ && git checkout --quiet FETCH_HEAD
+
+ENV PYTHON_BIN_PATH=/opt/python/bin/python \
+    USE_DEFAULT_PYTHON_LIB_PATH=1 \
+    TF_PYTHON_VERSION=3.12 \
+    HERMETIC_PYTHON_VERSION=3.12 \
+    CC_OPT_FLAGS=-Wno-sign-compare \
+    TF_SET_ANDROID_WORKSPACE=0 \
+    TF_ENABLE_XLA=1 \
+    TF_NEED_ROCM=0 \
+    TF_NEED_CUDA=1 \
+    TF_CUDA_CLANG=1 \
+    CLANG_CUDA_COMPILER_PATH=/opt/llvm/bin/clang \
+    HERMETIC_CUDA_VERSION=12.5.1 \
+    HERMETIC_CUDNN_VERSION=9.3.0 \
+    TF_CUDA_COMPUTE_CAPABILITIES=sm_50,compute_50 \
+    HERMETIC_CUDA_COMPUTE_CAPABILITIES=sm_50,compute_50
+
+# `configure` replaces a capability list that it dislikes with its own, and exits with 0.
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=cache,id=tfenv-bazelisk,target=/root/.cache/bazelisk \
+    . /run/host/env.sh \
+ && if [ ! -f .bazelversion ]; then echo 6.5.0 > .bazelversion; fi \
+ && bash ./configure < /dev/null \
+ && if ! grep -F 'COMPUTE_CAPABILITIES="sm_50,compute_50"' .tf_configure.bazelrc; then \
+      echo "configure did not keep the capabilities sm_50,compute_50" >&2; exit 1; \
+    fi
+
+# The capabilities come last, since a --config can set a list of its own.
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=scripts/bazel_jobs.sh,target=/run/bazel_jobs.sh \
+    --mount=type=cache,id=tfenv-bazelisk,target=/root/.cache/bazelisk \
+    --mount=type=cache,id=tfenv-bazel-2.18.1,target=/root/.cache/bazel,sharing=locked \
+    . /run/host/env.sh \
+ && bazel build \
+      --jobs="$(sh /run/bazel_jobs.sh)" \
+      --config=opt \
+      --config=cuda \
+      --config=cuda_wheel \
+      --repo_env=WHEEL_NAME=tensorflow \
+      --config=cuda_clang \
+      --repo_env=HERMETIC_CUDA_VERSION=12.5.1 \
+      --repo_env=HERMETIC_CUDNN_VERSION=9.3.0 \
+      --repo_env=TF_CUDA_COMPUTE_CAPABILITIES=sm_50,compute_50 \
+      --repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES=sm_50,compute_50 \
+      //tensorflow/tools/pip_package:wheel \
+ && install -D --target-directory /wheel bazel-bin/tensorflow/tools/pip_package/wheel_house/*.whl
+
+FROM scratch AS wheel
+COPY --from=builder /wheel /
+
+FROM ${BASE}
+
+# /usr/local/nvidia is where Kubernetes mounts the driver. Apptainer mounts the user's home,
+# whose ~/.local must not shadow the locked packages.
+ENV PATH=/opt/python/bin:/usr/local/cuda/bin:/usr/local/nvidia/bin:$PATH \
+    LD_LIBRARY_PATH=/usr/local/nvidia/lib64:/usr/local/nvidia/lib \
+    NVIDIA_VISIBLE_DEVICES=all \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility \
+    PYTHONNOUSERSITE=1
+
+COPY --from=python /opt/python /opt/python
+
+# CUDA. It is linked into /usr/local/cuda and the loader's cache, so that TensorFlow and XLA
+# find it whatever LD_LIBRARY_PATH and XLA_FLAGS are set to.
+RUN --mount=type=bind,from=tools,source=/opt/tools,target=/run/tools \
+    --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/cuda.txt,target=/run/cuda.txt \
+    sh /run/tools/install_wheels.sh --require-hashes --requirement /run/cuda.txt \
+ && nvidia=/opt/python/lib/python3.12/site-packages/nvidia \
+ && rm -rf "$nvidia"/*/include "$nvidia"/*/lib/*.a "$nvidia"/*/lib/*.bc "$nvidia"/*/lib/*.ltoir* \
+      "$nvidia"/cuda_nvcc/nvvm/include "$nvidia"/cuda_nvcc/nvvm/lib64 \
+      "$nvidia"/cuda_nvrtc/lib/*.alt.so* "$nvidia"/cusolver/lib/libcusolverMg* \
+ && mkdir -p /usr/local/cuda/bin /usr/local/cuda/lib64 /usr/local/cuda/nvvm/libdevice \
+ && ln -s "$nvidia"/cuda_nvcc/bin/ptxas /usr/local/cuda/bin/ \
+ && ln -s "$nvidia"/*/lib/lib*.so.* /usr/local/cuda/lib64/ \
+ && ln -s "$nvidia"/cuda_nvrtc/lib/libnvrtc.so.* /usr/local/cuda/lib64/libnvrtc.so \
+ && ln -s "$nvidia"/cuda_nvcc/nvvm/libdevice/libdevice.10.bc /usr/local/cuda/nvvm/libdevice/ \
+ && ln -sT cuda /usr/local/cuda-12.5 \
+ && echo /usr/local/cuda/lib64 > /etc/ld.so.conf.d/000-cuda.conf \
+ && ldconfig \
+ && rm -rf /var/cache/ldconfig
+
+# TensorFlow, as built above.
+RUN --mount=type=bind,from=tools,source=/opt/tools,target=/run/tools \
+    --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/tensorflow.txt,target=/run/tensorflow.txt \
+    --mount=type=bind,from=wheel,target=/run/wheel \
+    sh /run/tools/install_wheels.sh --require-hashes --requirement /run/tensorflow.txt \
+ && sh /run/tools/install_wheels.sh /run/wheel/*.whl \
+ && find /opt/python/lib/python3.12/site-packages -path '*/site-packages/tensorflow*/include/*' \
+      -type f ! -name cuda_config.h -delete
+
+RUN install --directory --mode 1777 /workspace
+WORKDIR /workspace
+CMD ["python"]
+
+LABEL org.opencontainers.image.title="TensorFlow 2.18.1 for sm_50" \
+      org.opencontainers.image.description="TensorFlow 2.18.1, Python 3.12, CUDA 12.5, cuDNN 9.3.0.75" \
+      org.opencontainers.image.version=2.18.1 \
+      org.opencontainers.image.base.name=debian:bookworm-slim \
+      tfenv.gpus=sm_50 \
+      tfenv.tensorflow=2.18.1 \
+      tfenv.python=3.12 \
+      tfenv.cuda=12.5 \
+      tfenv.cudnn=9.3.0.75 \
+      tfenv.method=source \
+      tfenv.min-driver=525.60.13 \
+      tfenv.lock=sha256:...

@@ -1,0 +1,173 @@
+# TensorFlow 2.3.4, Python 3.8, CUDA 10.1, cuDNN 7.6.5.32, for sm_30.
+# Written by tfenv from a lock. It builds by itself: docker buildx build .
+# hadolint global ignore=DL3008
+
+ARG BASE=debian:bookworm-slim
+
+# The installers. Later stages mount them, and host/ with its index, proxy and CA settings,
+# so neither stays in the image.
+FROM ${BASE} AS tools
+RUN --mount=type=bind,source=host,target=/run/host \
+    . /run/host/env.sh \
+ && apt-get update \
+ && apt-get install --yes --no-install-recommends ca-certificates python3-pip \
+ && rm -rf /var/lib/apt/lists/* /var/log/apt /var/log/dpkg.log /var/cache/ldconfig
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/tools.txt,target=/run/tools.txt \
+    . /run/host/env.sh \
+ && python3 -m pip install --no-cache-dir --no-compile --no-deps --require-hashes \
+      --target /opt/tools --requirement /run/tools.txt
+COPY scripts/install_conda.py scripts/install_wheels.sh /opt/tools/
+
+FROM tools AS python
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/python.conda.txt,target=/run/python.conda.txt \
+    . /run/host/env.sh \
+ && python3 /opt/tools/install_conda.py /run/python.conda.txt /opt/python \
+ && PYTHONHASHSEED=0 /opt/python/bin/python -m compileall -q -f -x '/tests?/' \
+      --invalidation-mode checked-hash /opt/python/lib/python3.8
+
+FROM tools AS cuda
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/cuda.conda.txt,target=/run/cuda.conda.txt \
+    . /run/host/env.sh \
+ && python3 /opt/tools/install_conda.py /run/cuda.conda.txt /opt/cuda \
+ && rm -f /opt/cuda/lib/libnpp* /opt/cuda/lib/libnvgraph* /opt/cuda/lib/libnvjpeg* \
+      /opt/cuda/lib/libcusolverMg* /opt/cuda/lib/*.a
+
+# The compile. It takes hours; Bazel's cache outlives a failed or interrupted build.
+FROM example/cuda:10.1 AS builder
+RUN --mount=type=bind,source=host,target=/run/host \
+    . /run/host/env.sh \
+ && apt-get update \
+ && apt-get install --yes --no-install-recommends build-essential ca-certificates curl git patch patchelf unzip xxd xz-utils zip \
+ && rm -rf /var/lib/apt/lists/* /var/log/apt /var/log/dpkg.log /var/cache/ldconfig
+
+# Bazelisk fetches the Bazel that the sources ask for. A builder image may bring its own.
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=scripts/download.sh,target=/run/download.sh \
+    if ! command -v bazel; then \
+      sh /run/download.sh /usr/local/bin/bazel fd8fdff418a1758887520fa42da7e6ae39aefc788cf5e7f7bb8db6934d279fc4 \
+        https://github.com/bazelbuild/bazelisk/releases/download/v1.25.0/bazelisk-linux-amd64 \
+      && chmod +x /usr/local/bin/bazel; \
+    fi
+
+ENV PATH=/opt/python/bin:$PATH
+COPY --from=python /opt/python /opt/python
+RUN --mount=type=bind,from=tools,source=/opt/tools,target=/run/tools \
+    --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/builder.txt,target=/run/builder.txt \
+    sh /run/tools/install_wheels.sh --require-hashes --requirement /run/builder.txt
+
+# The cuDNN that the image will run with.
+COPY --from=cuda /opt/cuda/include/cudnn* /opt/cudnn/include/
+COPY --from=cuda /opt/cuda/lib/libcudnn* /opt/cudnn/lib64/
+
+WORKDIR /tensorflow
+RUN --mount=type=bind,source=host,target=/run/host \
+    . /run/host/env.sh \
+ && git init --quiet \
+ && git fetch --depth 1 https://github.com/tensorflow/tensorflow.git v2.3.4 \
+ && git checkout --quiet FETCH_HEAD
+
+ENV PYTHON_BIN_PATH=/opt/python/bin/python \
+    USE_DEFAULT_PYTHON_LIB_PATH=1 \
+    TF_PYTHON_VERSION=3.8 \
+    HERMETIC_PYTHON_VERSION=3.8 \
+    CC_OPT_FLAGS=-Wno-sign-compare \
+    TF_SET_ANDROID_WORKSPACE=0 \
+    TF_ENABLE_XLA=0 \
+    TF_NEED_ROCM=0 \
+    TF_NEED_CUDA=1 \
+    TF_CUDA_CLANG=0 \
+    GCC_HOST_COMPILER_PATH=/usr/bin/gcc \
+    TF_NEED_OPENCL_SYCL=0 \
+    TF_NEED_TENSORRT=0 \
+    TF_CUDA_PATHS=/opt/cudnn,/usr/local/cuda,/usr \
+    TF_CUDA_VERSION=10.1 \
+    TF_CUDNN_VERSION=7 \
+    TF_CUDA_COMPUTE_CAPABILITIES=sm_30,compute_30
+
+# `configure` replaces a capability list that it dislikes with its own, and exits with 0.
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=cache,id=tfenv-bazelisk,target=/root/.cache/bazelisk \
+    . /run/host/env.sh \
+ && if [ ! -f .bazelversion ]; then echo 3.1.0 > .bazelversion; fi \
+ && bash ./configure < /dev/null \
+ && if ! grep -F 'COMPUTE_CAPABILITIES="sm_30,compute_30"' .tf_configure.bazelrc; then \
+      echo "configure did not keep the capabilities sm_30,compute_30" >&2; exit 1; \
+    fi
+
+# The capabilities come last, since a --config can set a list of its own.
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=scripts/bazel_jobs.sh,target=/run/bazel_jobs.sh \
+    --mount=type=cache,id=tfenv-bazelisk,target=/root/.cache/bazelisk \
+    --mount=type=cache,id=tfenv-bazel-2.3.4,target=/root/.cache/bazel,sharing=locked \
+    . /run/host/env.sh \
+ && bazel build \
+      --jobs="$(sh /run/bazel_jobs.sh)" \
+      --config=opt \
+      --config=cuda \
+      --define=with_xla_support=false \
+      --config=nonccl \
+      --copt=-DTF_EXTRA_CUDA_CAPABILITIES=3.0 \
+      --repo_env=TF_NEED_TENSORRT=0 \
+      --repo_env=TF_CUDA_VERSION=10.1 \
+      --repo_env=TF_CUDNN_VERSION=7 \
+      --repo_env=TF_CUDA_COMPUTE_CAPABILITIES=sm_30,compute_30 \
+      //tensorflow/tools/pip_package:build_pip_package \
+ && bazel-bin/tensorflow/tools/pip_package/build_pip_package /wheel
+
+FROM scratch AS wheel
+COPY --from=builder /wheel /
+
+FROM ${BASE}
+
+# /usr/local/nvidia is where Kubernetes mounts the driver. Apptainer mounts the user's home,
+# whose ~/.local must not shadow the locked packages.
+ENV PATH=/opt/python/bin:/usr/local/cuda/bin:/usr/local/nvidia/bin:$PATH \
+    LD_LIBRARY_PATH=/usr/local/nvidia/lib64:/usr/local/nvidia/lib \
+    NVIDIA_VISIBLE_DEVICES=all \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility \
+    PYTHONNOUSERSITE=1
+
+COPY --from=python /opt/python /opt/python
+
+# CUDA. It is linked into /usr/local/cuda and the loader's cache, so that TensorFlow and XLA
+# find it whatever LD_LIBRARY_PATH and XLA_FLAGS are set to.
+COPY --from=cuda /opt/cuda/lib /opt/cuda/lib
+RUN mkdir -p /usr/local/cuda/lib64 /usr/local/cuda/nvvm/libdevice \
+ && ln -s /opt/cuda/lib/libcu*.so.* /opt/cuda/lib/libnv*.so.* /opt/cuda/lib/libgomp.so.1 \
+      /usr/local/cuda/lib64/ \
+ && ln -s /opt/cuda/lib/libdevice.10.bc /usr/local/cuda/nvvm/libdevice/ \
+ && ln -sT cuda /usr/local/cuda-10.1 \
+ && echo /usr/local/cuda/lib64 > /etc/ld.so.conf.d/000-cuda.conf \
+ && ldconfig \
+ && rm -rf /var/cache/ldconfig
+
+# TensorFlow, as built above.
+RUN --mount=type=bind,from=tools,source=/opt/tools,target=/run/tools \
+    --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/tensorflow.txt,target=/run/tensorflow.txt \
+    --mount=type=bind,from=wheel,target=/run/wheel \
+    sh /run/tools/install_wheels.sh --require-hashes --requirement /run/tensorflow.txt \
+ && sh /run/tools/install_wheels.sh /run/wheel/*.whl \
+ && find /opt/python/lib/python3.8/site-packages -path '*/site-packages/tensorflow*/include/*' \
+      -type f ! -name cuda_config.h -delete
+
+RUN install --directory --mode 1777 /workspace
+WORKDIR /workspace
+CMD ["python"]
+
+LABEL org.opencontainers.image.title="TensorFlow 2.3.4 for sm_30" \
+      org.opencontainers.image.description="TensorFlow 2.3.4, Python 3.8, CUDA 10.1, cuDNN 7.6.5.32" \
+      org.opencontainers.image.version=2.3.4 \
+      org.opencontainers.image.base.name=debian:bookworm-slim \
+      tfenv.gpus=sm_30 \
+      tfenv.tensorflow=2.3.4 \
+      tfenv.python=3.8 \
+      tfenv.cuda=10.1 \
+      tfenv.cudnn=7.6.5.32 \
+      tfenv.method=source \
+      tfenv.min-driver=418.39 \
+      tfenv.lock=sha256:...

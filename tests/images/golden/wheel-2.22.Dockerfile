@@ -1,0 +1,88 @@
+# TensorFlow 2.22.0, Python 3.14, CUDA 12.9, cuDNN 9.29.0.40, for sm_86.
+# Written by tfenv from a lock. It builds by itself: docker buildx build .
+# hadolint global ignore=DL3008
+
+ARG BASE=debian:bookworm-slim
+
+# The installers. Later stages mount them, and host/ with its index, proxy and CA settings,
+# so neither stays in the image.
+FROM ${BASE} AS tools
+RUN --mount=type=bind,source=host,target=/run/host \
+    . /run/host/env.sh \
+ && apt-get update \
+ && apt-get install --yes --no-install-recommends ca-certificates python3-pip \
+ && rm -rf /var/lib/apt/lists/* /var/log/apt /var/log/dpkg.log /var/cache/ldconfig
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/tools.txt,target=/run/tools.txt \
+    . /run/host/env.sh \
+ && python3 -m pip install --no-cache-dir --no-compile --no-deps --require-hashes \
+      --target /opt/tools --requirement /run/tools.txt
+COPY scripts/install_conda.py scripts/install_wheels.sh /opt/tools/
+
+FROM tools AS python
+RUN --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/python.conda.txt,target=/run/python.conda.txt \
+    . /run/host/env.sh \
+ && python3 /opt/tools/install_conda.py /run/python.conda.txt /opt/python \
+ && PYTHONHASHSEED=0 /opt/python/bin/python -m compileall -q -f -x '/tests?/' \
+      --invalidation-mode checked-hash /opt/python/lib/python3.14
+
+FROM ${BASE}
+
+# /usr/local/nvidia is where Kubernetes mounts the driver. Apptainer mounts the user's home,
+# whose ~/.local must not shadow the locked packages.
+ENV PATH=/opt/python/bin:/usr/local/cuda/bin:/usr/local/nvidia/bin:$PATH \
+    LD_LIBRARY_PATH=/usr/local/nvidia/lib64:/usr/local/nvidia/lib \
+    NVIDIA_VISIBLE_DEVICES=all \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility \
+    PYTHONNOUSERSITE=1
+
+COPY --from=python /opt/python /opt/python
+
+# CUDA. It is linked into /usr/local/cuda and the loader's cache, so that TensorFlow and XLA
+# find it whatever LD_LIBRARY_PATH and XLA_FLAGS are set to.
+RUN --mount=type=bind,from=tools,source=/opt/tools,target=/run/tools \
+    --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/cuda.txt,target=/run/cuda.txt \
+    sh /run/tools/install_wheels.sh --require-hashes --requirement /run/cuda.txt \
+ && nvidia=/opt/python/lib/python3.14/site-packages/nvidia \
+ && rm -rf "$nvidia"/*/include "$nvidia"/*/lib/*.a "$nvidia"/*/lib/*.bc "$nvidia"/*/lib/*.ltoir* \
+      "$nvidia"/cuda_nvcc/nvvm/include "$nvidia"/cuda_nvcc/nvvm/lib64 \
+      "$nvidia"/cuda_nvrtc/lib/*.alt.so* "$nvidia"/cusolver/lib/libcusolverMg* \
+ && for library in "$nvidia"/nvshmem/lib/*.so.*.*.*; do \
+      ln -f "$library" "${library%.*.*}" && ln -f "$library" "${library%.*.*.*}"; \
+    done \
+ && mkdir -p /usr/local/cuda/bin /usr/local/cuda/lib64 /usr/local/cuda/nvvm/libdevice \
+ && ln -s "$nvidia"/cuda_nvcc/bin/ptxas /usr/local/cuda/bin/ \
+ && ln -s "$nvidia"/*/lib/lib*.so.* /usr/local/cuda/lib64/ \
+ && ln -s "$nvidia"/cuda_nvrtc/lib/libnvrtc.so.* /usr/local/cuda/lib64/libnvrtc.so \
+ && ln -s "$nvidia"/cuda_nvcc/nvvm/libdevice/libdevice.10.bc /usr/local/cuda/nvvm/libdevice/ \
+ && ln -sT cuda /usr/local/cuda-12.9 \
+ && echo /usr/local/cuda/lib64 > /etc/ld.so.conf.d/000-cuda.conf \
+ && ldconfig \
+ && rm -rf /var/cache/ldconfig
+
+# TensorFlow.
+RUN --mount=type=bind,from=tools,source=/opt/tools,target=/run/tools \
+    --mount=type=bind,source=host,target=/run/host \
+    --mount=type=bind,source=lock/tensorflow.txt,target=/run/tensorflow.txt \
+    sh /run/tools/install_wheels.sh --require-hashes --requirement /run/tensorflow.txt \
+ && find /opt/python/lib/python3.14/site-packages -path '*/site-packages/tensorflow*/include/*' \
+      -type f ! -name cuda_config.h -delete
+
+RUN install --directory --mode 1777 /workspace
+WORKDIR /workspace
+CMD ["python"]
+
+LABEL org.opencontainers.image.title="TensorFlow 2.22.0 for sm_86" \
+      org.opencontainers.image.description="TensorFlow 2.22.0, Python 3.14, CUDA 12.9, cuDNN 9.29.0.40" \
+      org.opencontainers.image.version=2.22.0 \
+      org.opencontainers.image.base.name=debian:bookworm-slim \
+      tfenv.gpus=sm_86 \
+      tfenv.tensorflow=2.22.0 \
+      tfenv.python=3.14 \
+      tfenv.cuda=12.9 \
+      tfenv.cudnn=9.29.0.40 \
+      tfenv.method=wheel \
+      tfenv.min-driver=525.60.13 \
+      tfenv.lock=sha256:...

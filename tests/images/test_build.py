@@ -1,0 +1,188 @@
+"""Three real images from one matrix, and others made from them and broken on purpose."""
+
+import json
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support import engines
+from tests.support.cli import TFENV, check, run, statuses
+from tests.support.engines import WITH_HOST, docker, shell
+
+pytestmark = pytest.mark.docker
+
+AMPERE, HOPPER = "tfenv-test:ampere", "tfenv-test:hopper"
+STATIC = ("import", "libraries", "toolchain", "sass", "cpu")
+NVIDIA = "/opt/python/lib/python3.14/site-packages/nvidia"
+
+
+def failed(report):
+    return [id for id, status in statuses(report).items() if status == "failed"]
+
+
+def test_two_good_images_and_one_failure(project):
+    assert project.build.code == 1
+    reports = {each["name"]: each["report"] for each in project.build.json["images"]}
+    assert {name: report["status"] for name, report in reports.items()} == {
+        "ampere": "incomplete",
+        "hopper": "incomplete",
+        "stalls": "failed",
+    }
+    assert statuses(reports["ampere"]) == {
+        **dict.fromkeys(STATIC, "passed"),
+        **dict.fromkeys(("device", "placement", "jit", "speed"), "not_run"),
+    }
+    assert failed(reports["stalls"]) == ["sass"]
+    assert "1,149 of 1,397 modules would be JIT" in check(reports["stalls"], "sass")["detail"]
+    assert not engines.containers()
+
+
+def test_the_reports_in_every_format(project):
+    folder = project.folder / "reports"
+    assert json.loads((folder / "report.json").read_text())["status"] == "failed"
+    suites = ElementTree.parse(folder / "junit.xml").getroot()
+    counts = {each.get("name"): (each.get("failures"), each.get("skipped")) for each in suites}
+    assert counts == {"ampere": ("0", "4"), "hopper": ("0", "4"), "stalls": ("1", "4")}
+    assert "| stalls | sm_86 | ❌ failed |" in (folder / "summary.md").read_text()
+    assert "248 of 1397 modules" in (folder / "report.html").read_text()
+
+
+def test_the_retargeted_image_is_native_and_computes_as_the_stock_one(project):
+    ampere, hopper = (project.image(name)["report"] for name in ("ampere", "hopper"))
+    (coverage,) = check(hopper, "sass")["data"]["coverage"]["tensorflow"]
+    assert (coverage["gpu"], coverage["native"], coverage["jit"]) == ("sm_90", 1485, 0)
+    assert check(hopper, "cpu")["data"]["sums"] == check(ampere, "cpu")["data"]["sums"]
+    assert "2.22.0+tfenv.sm90" in shell(HOPPER, "pip list")
+
+
+def test_rows_share_the_cuda_layer(project):
+    ampere, hopper = (json.loads(docker("inspect", tag))[0] for tag in (AMPERE, HOPPER))
+    shared = len(json.loads(docker("inspect", engines.BASE))[0]["RootFS"]["Layers"]) + 2
+    assert ampere["RootFS"]["Layers"][:shared] == hopper["RootFS"]["Layers"][:shared]
+    labels = ampere["Config"]["Labels"]
+    assert (labels["tfenv.gpus"], labels["tfenv.min-driver"]) == ("sm_86", "525.60.13")
+    assert (
+        labels["tfenv.lock"]
+        == run("lock", "ampere", "--json", cwd=project.folder).json["locks"][0]["digest"]
+    )
+
+
+def test_the_users_additions_arrive_as_they_were_written(project):
+    assert statuses(project.image("hopper")["report"])["smoke"] == "passed"
+    assert shell(HOPPER, 'printf %s "$GREETING"') == 'say "$HOME" `id` \\ done'
+
+
+def test_any_user_can_use_it_and_no_tool_or_setting_stayed(project):
+    code = "import ctypes, tensorflow as tf; ctypes.CDLL('libcudnn.so.9'); print(int(tf.add(1, 2)))"
+    flags = ["--user=4321:4321", "--env=LD_LIBRARY_PATH=/mine"]
+    assert shell(AMPERE, f'touch file && python -c "{code}"', *flags) == "3\n"
+    assert shell(AMPERE, "find /run /tmp /root -type f ! -name '.*'; command -v uv; true") == ""
+    history = docker("history", "--no-trunc", AMPERE).lower()
+    assert not any(word in history for word in ("ssl_cert", "index_url", "proxy"))
+
+
+def test_no_shipped_binary_names_a_library_that_was_left_out(project):
+    names = r"libcusolverMg|libnvrtc\.alt|libnvvm\.so"
+    search = f"grep -rlE --include='*.so*' '{names}' /opt/python; true"
+    assert shell(AMPERE, search) == ""
+
+
+def test_a_second_run_does_nothing_and_says_what_is_left_to_do(project):
+    result = run("build", "ampere", "--tag", AMPERE, "--locked", cwd=project.folder)
+    assert result.code == 0
+    assert "up to date" in result.err and "checking" not in result.err
+    assert "Not shown: device, placement, jit, speed" in result.out
+    assert f"tfenv validate {AMPERE} --require-gpu" in result.out
+    assert result.out.splitlines()[-1].startswith("To use it: docker run")
+    assert run("build", "ampere", "--tag", AMPERE, "--require-gpu", cwd=project.folder).code == 3
+
+
+def test_twins_are_one_image_and_fail_fast_stops(project):
+    Path("tfenv.yaml").write_text(
+        "environments: {c: {gpu: sm_86, smoke: 'false'}, a: {gpu: sm_86}, b: {gpu: RTX 3090}}"
+    )
+    flags = ["--tag", "tfenv-test:twin-{name}", "--json"]
+    try:
+        twins = run("build", "a", "b", "--jobs=2", *flags).json["images"]
+        assert {each["id"] for each in twins} == {project.image("ampere")["id"]}
+        stopped = run("build", "c", "a", "--fail-fast", *flags)
+        assert (stopped.code, stopped.json["skipped"]) == (1, ["a"])
+        assert failed(stopped.json["images"][0]["report"]) == ["smoke"]
+    finally:
+        subprocess.run(["docker", "rmi", *(f"tfenv-test:twin-{name}" for name in "abc")])
+
+
+@contextmanager
+def derived(instruction):
+    yield engines.build("tfenv-test:broken", f"FROM {AMPERE}\n{instruction}\n")
+    docker("rmi", "tfenv-test:broken")
+
+
+@pytest.mark.parametrize(
+    ("instruction", "flags", "checks", "said"),
+    [
+        (f"RUN rm -r {NVIDIA}/cudnn", [], ["libraries"], "not installed: libcudnn.so.9"),
+        (f"RUN rm {NVIDIA}/cudnn/lib/libcudnn_cnn.so.9", [], ["libraries"], "libcudnn_cnn.so.9"),
+        (None, ["--gpu", "GTX 1080"], ["sass"], "sm_61: cudnn_ops has no SASS"),
+        (f"RUN rm -r {NVIDIA}/cuda_nvcc/nvvm", [], ["toolchain"], "libdevice not found"),
+        (
+            f"{WITH_HOST} pip install --no-cache-dir --no-deps --no-compile tensorflow-cpu==2.22.0",
+            [],
+            ["import", "sass"],
+            "is a CPU-only build",
+        ),
+    ],
+    ids=["no cuDNN", "part of cuDNN", "cuDNN without the GPU", "no libdevice", "CPU-only"],
+)
+def test_broken_on_purpose(project, instruction, flags, checks, said):
+    with derived(instruction or "LABEL same=otherwise") as image:
+        result = run("validate", image, *flags, "--json")
+    assert (result.code, failed(result.json)) == (1, checks)
+    assert said in check(result.json, checks[0])["detail"]
+
+
+def test_scan_and_validate_images_that_tfenv_did_not_build(project):
+    result = run("scan", f"image:{HOPPER}", "--gpu=sm_90", "--gpu=sm_86", "--json")
+    assert [each["verdict"] for each in result.json["coverage"]] == ["broken", "native"]
+    plain = run("scan", f"image:{engines.BASE}")
+    assert plain.code == 1 and "CPU-only" in plain.out
+    no_python = run("validate", engines.BASE, "--json")
+    assert no_python.code == 1 and "no Python" in check(no_python.json, "import")["detail"]
+    assert run("validate", "tfenv-test:absent").code == 2
+
+
+def test_interrupting_validation_leaves_no_container(project):
+    with subprocess.Popen(
+        [*TFENV, "validate", AMPERE], stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert "checking" in process.stderr.readline()
+        assert engines.containers()
+        process.send_signal(signal.SIGINT)
+        assert "Interrupted" in process.stderr.read()
+    assert process.returncode == 130
+    assert not engines.containers()
+
+
+def test_the_exported_suite_runs_offline_as_any_user(project):
+    run("export", "ampere", "-o", Path.cwd(), cwd=project.folder)
+    with Path("ampere.pyz").open("rb") as suite:
+        script = "cat > /tmp/s.pyz; python /tmp/s.pyz --json --require-gpu; echo $?"
+        flags = ["-i", "--rm", "--network=none", "--user=4321"]
+        report, code = docker("run", *flags, AMPERE, "sh", "-c", script, stdin=suite).splitlines()
+    assert (json.loads(report)["status"], code) == ("incomplete", "3")
+    Path("node.json").write_text(report)
+    merged = run("report", "node.json", project.folder / "reports", "--json").json
+    assert [each["name"] for each in merged["environments"]] == ["ampere", "hopper", "stalls"]
+
+
+def test_a_failed_image_is_not_published(project):
+    with engines.Registry(Path("registry").absolute()) as registry:
+        flags = ["--tag=tfenv-test:{name}", "--registry", registry.repository]
+        result = run("publish", "stalls", "ampere", "--dry-run", *flags, cwd=project.folder)
+    assert result.code == 1
+    assert "stalls failed validation (sass)" in result.err
+    assert f"ampere: would push {registry.repository}:ampere" in result.out

@@ -1,0 +1,144 @@
+"""What is generated for CI and clusters, put to the tools that will read it."""
+
+import base64
+import io
+import json
+import os
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support import engines, tools
+from tests.support.cli import ROOT, check, tfenv
+
+
+def test_job_matrices():
+    Path("tfenv.yaml").write_text("environments: {lab: {gpu: [T4, A100]}, 'no': {gpu: H100}}")
+    jobs = json.loads(tfenv("matrix", "--format=github").out)["include"]
+    assert [(job["name"], job["method"]) for job in jobs] == [("lab", "wheel"), ("no", "retarget")]
+    per_gpu = json.loads(tfenv("matrix", "--format=github", "--per-gpu").out)["include"]
+    assert [job["gpu"] for job in per_gpu] == ["sm_75", "sm_80", "sm_90"]
+    gitlab = yaml.safe_load(tfenv("matrix", "--format=gitlab").out)["tfenv-build"]
+    assert gitlab["parallel"]["matrix"] == [{"TFENV_NAME": "lab"}, {"TFENV_NAME": "no"}]
+
+
+def test_no_partial_matrix_is_printed():
+    Path("tfenv.yaml").write_text("environments: {a: {gpu: T4}, b: {gpu: A100, tensorflow: 2.3}}")
+    result = tfenv("matrix", "--format=github")
+    assert (result.code, result.out) == (2, "")
+
+
+def test_init_gives_a_matrix_that_plans_and_overwrites_nothing():
+    assert tfenv("init", "--gpu=T4", "--gpu=A100").code == 0
+    assert tfenv("plan", "--all", "--json").json["environments"][0]["gpus"] == ["sm_75", "sm_80"]
+    assert tfenv("init").code == 2
+
+
+@pytest.mark.index
+def test_actionlint_accepts_the_workflows():
+    tfenv("init", "with", "--install", "git+https://example.com/tfenv@v1")
+    tfenv("init", "without")
+    workflows = [*Path().glob("*/.github/workflows/*"), *ROOT.glob(".github/workflows/*")]
+    assert len(workflows) == 4
+    path = f"{tools.conda_forge('shellcheck')}/bin:{os.environ['PATH']}"
+    actionlint = tools.conda_forge("actionlint") / "bin/actionlint"
+    subprocess.run([actionlint, *workflows], check=True, env=os.environ | {"PATH": path})
+
+
+@pytest.mark.docker
+def test_the_workflows_promotion_tags_the_digest_only_after_a_gpu_pass(tmp_path):
+    tfenv("init")
+    workflow = yaml.safe_load(Path(".github/workflows/tfenv.yml").read_text())
+    script = workflow["jobs"]["promote"]["steps"][-1]["run"]
+    with engines.Registry(tmp_path / "registry") as registry:
+        candidate = engines.build(
+            f"{registry.repository}:lab-1", "FROM scratch\nCOPY a /\n", {"a": b"a"}
+        )
+        engines.docker("push", candidate)
+        engines.docker("rmi", candidate)
+        Path("registries.conf").write_text(
+            f'[[registry]]\nlocation="{registry.address}"\ninsecure=true'
+        )
+        environment = os.environ | {"NAME": "lab", "REGISTRY": registry.address, "IMAGE": "Team/TF"}
+        environment["CONTAINERS_REGISTRIES_CONF"] = "registries.conf"
+        environment["PATH"] = f"{tools.HADOLINT.parent}:{os.environ['PATH']}"
+        published = {"digest": registry.digest("lab-1"), "release_tags": ["lab"]}
+        Path("out/lab").mkdir(parents=True)
+
+        for status, code in (("not_run", 3), ("passed", 0)):
+            device = {
+                "id": "device",
+                "status": status,
+                "detail": "stand-in",
+                "data": {"gpu": "sm_86"},
+            }
+            report = {"version": 1, "name": "lab", "gpus": ["sm_86"], "checks": [device]}
+            Path("out/lab/build.json").write_text(
+                json.dumps({"images": [{"report": report, "published": published}]})
+            )
+            assert (
+                subprocess.run(
+                    ["bash", "-eo", "pipefail", "-c", script], env=environment
+                ).returncode
+                == code
+            )
+            assert registry.digest("lab") == (None if code else published["digest"])
+
+
+@pytest.mark.index
+def test_bake_accepts_the_bake_file():
+    tfenv("render", "ampere", "hopper", "-o", "contexts")
+    Path("docker-bake.json").write_text(tfenv("matrix", "ampere", "hopper", "--format=bake").out)
+    buildx = next(tools.conda_forge("docker-buildx").glob("**/docker-buildx"))
+    targets = json.loads(subprocess.check_output([buildx, "bake", "--print"]))["target"]
+    assert {name: each["tags"] for name, each in targets.items()} == {
+        "ampere": ["tfenv:ampere"],
+        "hopper": ["tfenv:hopper"],
+    }
+    assert all(Path(each["context"], each["dockerfile"]).is_file() for each in targets.values())
+
+
+def test_kubernetes_gets_a_job_for_each_gpu():
+    assert tfenv("export", "pascal", "--format=kubernetes").code == 2
+    tfenv("export", "pascal", "--format=kubernetes", "--registry=example.com/tf")
+    files, *jobs = yaml.safe_load_all(Path("pascal.yaml").read_text())
+    assert (
+        "__main__.py"
+        in zipfile.ZipFile(
+            io.BytesIO(base64.b64decode(files["binaryData"]["suite.pyz"]))
+        ).namelist()
+    )
+    pods = [job["spec"]["template"]["spec"] for job in jobs]
+    assert [list(pod["nodeSelector"].values()) for pod in pods] == [["6", "0"], ["6", "1"]]
+    assert pods[0]["containers"][0]["image"] == "example.com/tf:pascal"
+
+
+@pytest.mark.docker
+@pytest.mark.matrix
+@engines.needs_root
+def test_apptainer_builds_the_definition_and_runs_the_sbatch_script():
+    """On a real image, with no GPU and no Slurm: the script runs as a plain shell script."""
+    assert tfenv("build", "--gpu=sm_61", "--tf=1.15").code == 0
+    environment = os.environ | {
+        "PATH": f"{tools.conda_forge('apptainer')}/bin:{os.environ['PATH']}"
+    }
+    name = "sm_61-tf1.15"
+    try:
+        for format in ("apptainer", "sbatch"):
+            tfenv("export", "--gpu=sm_61", "--tf=1.15", "--format", format)
+        subprocess.run(
+            ["apptainer", "build", "--sandbox", "image", f"{name}.def"], env=environment, check=True
+        )
+    finally:
+        engines.remove(f"tfenv:{name}")
+
+    app = ["apptainer", "run", "--app", "validate", "image", "--json"]
+    assert json.loads(subprocess.check_output(app, env=environment))["status"] == "incomplete"
+    assert subprocess.run([f"./{name}.sbatch", "image"], env=environment).returncode == 3
+    (report,) = tfenv("report", "reports", "--json").json["environments"]
+    assert (report["name"], check(report, "sass")["status"]) == (name, "passed")
+    shutil.rmtree("image")

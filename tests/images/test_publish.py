@@ -1,0 +1,141 @@
+"""Pushing to a real registry. The image is small, and its report is a stand-in for a real one."""
+
+import base64
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from cyclonedx.schema import SchemaVersion
+from cyclonedx.validation.json import JsonStrictValidator
+
+from tests.support import engines
+from tests.support.cli import ROOT, TFENV, run
+from tests.support.engines import Registry, docker
+from tfenv.images import records
+from tfenv.planning.lock import Lock
+from tfenv.suite.report import Check, Report
+
+pytestmark = pytest.mark.docker
+
+LOCK = Lock.read(ROOT / "envs/locks/ampere.lock.json")
+PASSWORD = "correct-horse"
+
+
+@pytest.fixture
+def image(monkeypatch, tmp_path):
+    monkeypatch.setenv("DOCKER_CONFIG", str(tmp_path / "docker"))
+    dockerfile = f"FROM scratch\nCOPY noise /\nLABEL tfenv.lock={LOCK.digest} tfenv.gpus=sm_86\n"
+    engines.build("tfenv-test:small", dockerfile, {"noise": os.urandom(60 << 20)})
+    found = engines.default().image("tfenv-test:small")
+    records.remember_build(found.id, found.id, LOCK)
+    validated(found)
+    yield found
+    engines.remove(found.id)
+
+
+def validated(image, status="passed", gpus=("sm_86",)):
+    checks = [Check("sass", status, "stand-in"), Check("device", "not_run", "no GPU")]
+    records.remember_report(Report(checks, gpus, image_id=image.id))
+
+
+def arguments(registry, *more):
+    return ["publish", "ampere", "--tag=tfenv-test:small", "--registry", registry.repository, *more]
+
+
+def test_publish(image, tmp_path):
+    with Registry(tmp_path / "registry") as registry:
+        assert "would push" in run(*arguments(registry, "--dry-run")).out
+        assert run(*arguments(registry, "--require-gpu")).code == 3
+        assert not registry.digest("ampere") and not Path("attestations").exists()
+
+        result = run(*arguments(registry, "--json"))
+        (pushed,) = result.json["images"]
+        assert result.code == 0 and "incomplete" in result.err
+        assert pushed["reference"] == f"{registry.repository}:ampere"
+        locked_tag = f"ampere-2.22.0-{LOCK.digest[7:15]}"
+        assert pushed["digest"] == registry.digest("ampere") == registry.digest(locked_tag)
+
+        (again,) = run(*arguments(registry, "--json")).json["images"]
+        assert (again["pushed"], again["digest"]) == (False, pushed["digest"])
+        run(*arguments(registry, "--candidate=try-1"))
+        assert registry.digest("ampere-try-1") == pushed["digest"]
+
+    report, bom = (json.loads(Path(name).read_text()) for name in pushed["files"])
+    assert (
+        report["subject"]["digest"] == bom["metadata"]["component"]["version"] == pushed["digest"]
+    )
+    purls = [each["purl"] for each in bom["components"]]
+    assert "pkg:pypi/tensorflow@2.22.0" in purls and not any("pypi/uv@" in each for each in purls)
+    assert not JsonStrictValidator(SchemaVersion.V1_5).validate_str(json.dumps(bom))
+
+
+def log_in(registry, password):
+    """What `docker login` would store; it refuses to store a wrong password."""
+    token = base64.b64encode(f"ci:{password}".encode()).decode()
+    Path("docker").mkdir(exist_ok=True)
+    Path("docker/config.json").write_text(
+        json.dumps({"auths": {registry.address: {"auth": token}}})
+    )
+
+
+def test_a_denial_is_not_retried_and_no_password_is_shown(image, tmp_path):
+    with Registry(tmp_path / "registry", PASSWORD) as registry:
+        log_in(registry, "wrong-horse")
+        denied = run(*arguments(registry))
+        assert denied.code == 4
+        assert f"docker login {registry.address}" in denied.err and "again in" not in denied.err
+
+        docker("login", registry.address, "-u", "ci", "--password-stdin", input=PASSWORD)
+        allowed = run(*arguments(registry, "--json"))
+        assert allowed.json["images"][0]["digest"] == registry.digest("ampere")
+    written = "".join(path.read_text() for path in Path("attestations").iterdir())
+    assert "horse" not in denied.err + denied.out + allowed.err + allowed.out + written
+
+
+def test_a_credential_helper_is_used(image, tmp_path):
+    helper = tmp_path / "docker-credential-test"
+    helper.write_text(f"""#!/bin/sh\necho '{{"Username": "ci", "Secret": "{PASSWORD}"}}'\n""")
+    helper.chmod(0o755)
+    with Registry(tmp_path / "registry", PASSWORD) as registry:
+        Path("docker").mkdir(exist_ok=True)
+        Path("docker/config.json").write_text(
+            json.dumps({"credHelpers": {registry.address: "test"}})
+        )
+        assert run(*arguments(registry)).code == 4
+        assert run(*arguments(registry), PATH=f"{tmp_path}:{os.environ['PATH']}").code == 0
+
+
+def test_a_registry_killed_mid_push(image, tmp_path):
+    registry = Registry(tmp_path / "registry")
+    with registry:
+        process = subprocess.Popen(
+            [*TFENV, *arguments(registry)], stderr=subprocess.PIPE, text=True
+        )
+        engines.wait_until(lambda: any(registry.folder.glob("data/**/_uploads/*/data")))
+    said = process.communicate()[1]
+    assert process.returncode == 4
+    assert "trying again" in said and "publish again" in said
+    with registry:
+        assert not registry.digest("ampere")
+        assert run(*arguments(registry, "--json")).json["images"][0]["digest"] == registry.digest(
+            "ampere"
+        )
+
+
+def test_only_what_was_validated_goes_out(image, tmp_path, own_cache):
+    with Registry(tmp_path / "registry") as registry:
+        validated(image, "failed")
+        assert "failed validation" in run(*arguments(registry)).err
+        validated(image, gpus=["sm_75"])
+        assert "other GPUs" in run(*arguments(registry)).err
+        validated(image)
+        assert "present lock" in run(*arguments(registry, "--package=six")).err
+
+        engines.build("tfenv-test:changed", "FROM tfenv-test:small\nLABEL changed=yes\n")
+        result = run(*arguments(registry, "--tag=tfenv-test:changed"))
+        docker("rmi", "tfenv-test:changed")
+        assert result.code == 1 and "no validation report" in result.err
+        assert not registry.digest("ampere")
+    assert run("publish", "ampere", "--registry=https://me:horse@example.com/a").code == 2

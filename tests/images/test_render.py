@@ -1,0 +1,140 @@
+import os
+import re
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.support import tools
+from tests.support.cli import ROOT, tfenv
+from tfenv.errors import InputError, RefusalError
+from tfenv.gpucode.arch import Arch
+from tfenv.images import source
+from tfenv.images.render import render
+from tfenv.planning.lock import Lock
+from tfenv.planning.request import Request, Source
+from tfenv.planning.resolver import resolve
+
+GOLDEN = Path(__file__).with_name("golden")
+PIN = Lock.read(ROOT / "envs/locks/ampere.lock.json").pip["tools"][0]
+
+
+def request_for(gpus, tensorflow, method="source", **source_settings):
+    targets = tuple(map(Arch.parse, gpus.split()))
+    return Request("test", targets, tensorflow, method=method, source=Source(**source_settings))
+
+
+def dockerfile(request):
+    """With a stand-in lock that has the right layers, so that no index is needed."""
+    plan = resolve(request)
+    pins = {each: replace(PIN, name=each.name, version=each.version) for each in plan.libraries}
+    conda = {"python": (PIN,), "cuda": tuple(pin for each, pin in pins.items() if each.conda)}
+    pip = dict.fromkeys(("tools", "builder", "retarget", "tensorflow"), (PIN,))
+    pip["cuda"] = tuple(pin for each, pin in pins.items() if not each.conda)
+    layers = ({name: layer for name, layer in kind.items() if layer} for kind in (conda, pip))
+    text = render(request, Lock({}, plan.stack, *layers)).files["Dockerfile"].decode()
+    return re.sub(r"(tfenv.lock=sha256:)\w+", r"\1...", text)
+
+
+ERAS = {
+    "wheel-2.22": request_for("8.6", "2.22", "wheel"),
+    "retarget-2.10": request_for("7.5 8.6", "2.10", "retarget"),
+    "source-1.15": request_for("5.0 6.1", "1.15", builder="example/cuda:10.0"),
+    "source-2.3": request_for("3.0", "2.3", builder="example/cuda:10.1"),
+    "source-2.10": request_for("8.6", "2.10"),
+    "source-2.15": request_for("5.0", "2.15"),
+    "source-2.17": request_for("5.0 8.6", "2.17"),
+    "source-2.18": request_for("5.0", "2.18"),
+    "source-2.22": request_for("8.6 12.0", "2.22"),
+}
+
+
+@pytest.mark.parametrize("era", ERAS)
+def test_golden_dockerfile(era):
+    """UPDATE_GOLDEN=1 rewrites the files; read the diff."""
+    path = GOLDEN / f"{era}.Dockerfile"
+    if os.environ.get("UPDATE_GOLDEN"):
+        path.write_text(dockerfile(ERAS[era]))
+    assert dockerfile(ERAS[era]) == path.read_text()
+    subprocess.run([tools.HADOLINT, path], check=True)
+
+
+def recipe(request):
+    return source.recipe(request, resolve(request).stack)
+
+
+@pytest.mark.parametrize(
+    ("era", "variable", "value"),
+    [
+        ("source-1.15", "TF_CUDA_COMPUTE_CAPABILITIES", "5.0,6.1"),
+        ("source-2.17", "TF_CUDA_COMPUTE_CAPABILITIES", "sm_50,sm_86,compute_86"),
+        ("source-2.22", "TF_CUDA_COMPUTE_CAPABILITIES", "sm_86,sm_120,compute_120"),
+        ("source-2.22", "HERMETIC_CUDA_COMPUTE_CAPABILITIES", "sm_86,sm_120,compute_120"),
+    ],
+)
+def test_capabilities_are_in_the_eras_syntax_and_after_every_config(era, variable, value):
+    request = ERAS[era]
+    found = recipe(replace(request, source=replace(request.source, bazel_flags=("--config=mine",))))
+    assert found.configure[variable] == value
+    (place,) = (
+        n for n, flag in enumerate(found.flags) if flag.endswith(f"_env={variable}={value}")
+    )
+    assert not any(flag.startswith("--config") for flag in found.flags[place:])
+
+
+def test_the_users_source_settings():
+    settings = {"url": "https://example.com/tf.git", "ref": "$(id)", "jobs": 3}
+    settings |= {"remote_cache": "grpc://cache:9092", "bazel_flags": ("--copt=a b;id",)}
+    text = dockerfile(request_for("8.6", "2.22", cpu_flags="-march=native", **settings))
+    for line in (
+        "git fetch --depth 1 https://example.com/tf.git '$(id)'",
+        "--jobs=3 ",
+        "--remote_cache=grpc://cache:9092",
+        "'--copt=a b;id'",
+        'CC_OPT_FLAGS="-march=native"',
+    ):
+        assert line in text
+    assert text.count("--jobs") == 1
+
+
+def test_what_cannot_work_is_refused_before_the_engine_is_asked(monkeypatch):
+    with pytest.raises(RefusalError, match="XLA needs sm_35"):
+        resolve(request_for("3.0", "2.3", bazel_flags=("--config=xla",)))
+    with pytest.raises(InputError, match="--builder IMAGE"):
+        recipe(request_for("3.0", "2.3"))
+    monkeypatch.setenv("DOCKER_HOST", "unix:///absent")
+    assert tfenv("build", "--gpu", "Quadro K1100M").code == 2
+    assert tfenv("build", "--gpu", "T4").code == 3
+
+
+def tree(folder):
+    return {
+        str(p.relative_to(folder)): p.read_bytes() for p in Path(folder).rglob("*") if p.is_file()
+    }
+
+
+def test_rendering_repeats_and_replaces_only_its_own_files():
+    assert tfenv("render", "--gpu=sm_90", "-o", "a").code == 0
+    Path("a/notes.txt").write_text("mine")
+    for folder in "ab":
+        assert tfenv("render", "--gpu=sm_86", "-o", folder).code == 0
+    assert tree("a") == tree("b") | {"notes.txt": b"mine"}
+
+    Path("a/Dockerfile").write_text("FROM mine")
+    assert tfenv("render", "--gpu=sm_86", "-o", "a").code == 2
+    assert Path("a/Dockerfile").read_text() == "FROM mine"
+
+
+def test_several_get_a_folder_each():
+    assert tfenv("render", "ampere", "maxwell-source", "-o", "out").code == 0
+    assert sorted(path.name for path in Path("out").iterdir()) == ["ampere", "maxwell-source"]
+
+
+def test_a_password_is_only_in_host_and_portable_leaves_it_out(monkeypatch):
+    monkeypatch.setenv("UV_DEFAULT_INDEX", "https://me:hunter2@mirror.example/simple")
+    assert "--portable" in tfenv("render", "ampere", "-o", "out").err
+    assert [name for name, data in tree("out").items() if b"hunter2" in data] == ["host/env.sh"]
+    assert Path("out/host/env.sh").stat().st_mode & 0o077 == 0
+    tfenv("render", "ampere", "-o", "out", "--portable")
+    assert not any(b"hunter2" in data for data in tree("out").values())

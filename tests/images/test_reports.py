@@ -1,0 +1,88 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.cli import check, statuses, tfenv
+from tfenv.suite.report import Check, Report
+
+HOSTILE = '<script>alert(1)</script> | `x` \x1b[0m & "q"'
+
+
+def save(file, gpu=None, status="passed", lock="a", time="1", detail="fine"):
+    """A stand-in for the report of a node with this GPU, or with none."""
+    on_gpu = status if gpu else "not_run"
+    checks = [
+        Check("sass", "passed", "native"),
+        Check("device", "passed" if gpu else "not_run", "a card", data={"gpu": gpu} if gpu else {}),
+        Check("placement", on_gpu, detail),
+    ]
+    report = Report(checks, ["sm_75", "sm_80"], "lab", lock=lock, host=f"node-{gpu}", time=time)
+    Path(file).write_text(json.dumps(report.to_json()))
+
+
+def merged(*flags):
+    result = tfenv("report", ".", "--json", *flags)
+    return result.code, [each["status"] for each in result.json["environments"]]
+
+
+def test_an_environment_passes_once_it_has_on_each_of_its_gpus():
+    save("build.json")
+    save("t4.json", "sm_75")
+    assert merged() == (0, ["incomplete"])
+    assert merged("--require-gpu") == (3, ["incomplete"])
+    assert "not run on sm_80" in tfenv("report", ".").out
+
+    save("a100.json", "sm_80", "failed")
+    assert merged() == (1, ["failed"])
+    save("a100-again.json", "sm_80", time="2")
+    assert merged("--require-gpu") == (0, ["passed"])
+
+
+def test_a_pass_on_another_lock_does_not_count():
+    save("t4.json", "sm_75")
+    save("a100.json", "sm_80", lock="b")
+    assert merged() == (0, ["incomplete", "incomplete"])
+
+
+def test_merging_a_merged_report_changes_nothing():
+    save("t4.json", "sm_75")
+    save("a100.json", "sm_80")
+    first = tfenv("report", ".", "--json", "--report-dir", "out").json
+    assert tfenv("report", "out", "--json").json == first
+
+
+def test_text_stays_text_in_every_format():
+    save("t4.json", "sm_75", "failed", detail=HOSTILE)
+    assert tfenv("report", "t4.json", "--report-dir", "out").code == 1
+    failure = ElementTree.parse("out/junit.xml").find(".//failure")
+    assert failure.get("message") == f"failed: {HOSTILE}".replace("\x1b", "?")
+    page, summary = Path("out/report.html").read_text(), Path("out/summary.md").read_text()
+    assert "<script" not in page and "http" not in page and "&lt;script&gt;" in page
+    assert r"\<script\>" in summary and r"\| \`x\`" in summary
+
+
+def test_an_environment_that_was_not_built_is_a_failure(monkeypatch):
+    Path("tfenv.yaml").write_text("environments: {old: {gpu: A100, tensorflow: 2.3}}")
+    built = tfenv("build", "--all", "--report-dir", "out", "--json")
+    Path("build.json").write_text(built.out)
+    assert built.code == 2
+    for source in ("out", "build.json"):
+        (environment,) = tfenv("report", source, "--json").json["environments"]
+        assert statuses(environment) == {"build": "failed"}
+        assert "no Ampere code" in check(environment, "build")["detail"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[]",
+        '{"version": 9, "checks": []}',
+        '{"version": 1, "checks": [{"id": 1, "status": 2, "detail": 3}]}',
+    ],
+)
+def test_what_is_not_a_report(text):
+    Path("file.json").write_text(text)
+    assert tfenv("report", "file.json").code == 2

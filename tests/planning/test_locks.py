@@ -1,0 +1,109 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support.cli import ROOT, run, tfenv
+from tests.support.engines import free_port
+from tfenv.catalog import measure
+from tfenv.planning.lock import Lock
+
+AMPERE = ROOT / "envs/locks/ampere.lock.json"
+
+
+@pytest.fixture
+def lock():
+    """A project with a fresh lock."""
+    Path("tfenv.yaml").write_text("environments: {a: {gpu: sm_86}}")
+    Path("locks").mkdir()
+    return Path(shutil.copy(AMPERE, "locks/a.lock.json"))
+
+
+def test_the_shipped_locks_are_fresh_and_hold_no_address():
+    flags = ["--matrix", ROOT / "envs/matrix.yaml", "--include-source", "--json"]
+    assert tfenv("lock", "--check", *flags).code == 0
+    for plan in tfenv("plan", *flags).json["environments"]:
+        path = ROOT / f"envs/locks/{plan['name']}.lock.json"
+        assert "://" not in path.read_text()
+        assert Lock.read(path).dumps() == path.read_text()
+        assert Lock.read(path).stack.tensorflow == plan["tensorflow"]
+
+
+def test_check_fails_on_a_stale_or_missing_lock_and_changes_nothing(lock):
+    assert tfenv("lock", "a", "--check").code == 0
+    Path("tfenv.yaml").write_text("environments: {a: {gpu: sm_86, packages: six}, b: {gpu: T4}}")
+    result = tfenv("lock", "--all", "--check")
+    assert result.code == 1
+    assert "stale: packages changed" in result.err and "b has no lock" in result.err
+    assert lock.read_text() == AMPERE.read_text()
+
+
+def test_a_lock_outranks_a_newer_catalogue(lock):
+    lock.write_text(lock.read_text().replace('"tensorflow": "2.22.0"', '"tensorflow": "2.20.0"'))
+    (plan,) = tfenv("plan", "a", "--json").json["environments"]
+    assert plan["tensorflow"] == "2.20.0"
+    assert "--upgrade" in plan["reasons"][0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1,', '"version": 2,', "newer tfenv"),
+        ('"stack"', "<<<<<<< HEAD", "not a valid lock"),
+        ('"3.14"', '"3.14\\nRUN id"', "not a valid lock"),
+        ('"tools"', '"other"', "layer is missing"),
+    ],
+)
+def test_a_spoilt_lock_is_refused(lock, old, new, message):
+    lock.write_text(lock.read_text().replace(old, new))
+    result = tfenv("render", "a", "-o", "out")
+    assert result.code == 2 and message in result.err
+
+
+@pytest.mark.index
+def test_one_more_package_leaves_the_lower_layers_as_they_were(lock):
+    before = json.loads(lock.read_text())
+    six = next(pin for pin in before["pip"]["tensorflow"] if pin["name"] == "six")
+    six["version"] = "1.15.0"  # an older one than the index would pick
+    lock.write_text(json.dumps(before))
+    Path("tfenv.yaml").write_text("environments: {a: {gpu: sm_86, packages: tabulate}}")
+
+    assert tfenv("lock", "a").code == 0
+    after = Lock.read(lock)
+    assert [pin.name for pin in after.pip["packages"]] == ["tabulate"]
+    assert after.conda == Lock.read(AMPERE).conda
+    for layer, pins in before["pip"].items():
+        assert [pin.version for pin in after.pip[layer]] == [pin["version"] for pin in pins]
+
+    assert tfenv("lock", "a", "--upgrade").code == 0
+    assert '"1.15.0"' not in lock.read_text()
+
+
+@pytest.mark.index
+def test_a_release_that_the_catalogue_lacks_is_scanned(monkeypatch):
+    scanned = []
+    real = measure.tensorflow_wheel
+    monkeypatch.setattr(
+        measure, "tensorflow_wheel", lambda path: scanned.append(path) or real(path)
+    )
+    assert tfenv("lock", "--gpu", "T4", "--tf", "2.3.0").code == 0
+    assert len(scanned) == 1
+    assert Lock.read(Path("locks/sm_75-tf2.3.0.lock.json")).stack.tensorflow == "2.3.0"
+    assert tfenv("lock", "--gpu", "T4", "--tf", "2.3.9").code == 2
+
+
+@pytest.mark.index
+def test_packages_that_conflict(lock):
+    result = tfenv("lock", "a", "--package", "numpy<1.20")
+    assert result.code == 2 and "numpy" in result.err
+    assert lock.read_text() == AMPERE.read_text()
+
+
+def test_an_index_that_is_down_is_the_hosts_fault_and_its_password_is_not_shown(lock):
+    index = f"http://me:hunter2@127.0.0.1:{free_port()}/simple"
+    for command in (["lock", "a", "--upgrade"], ["scan", "tensorflow==2.9.0"]):
+        result = run(*command, UV_DEFAULT_INDEX=index, UV_HTTP_RETRIES=0)
+        assert result.code == 3
+        assert "could not be reached" in result.err and "hunter2" not in result.err
+    assert [path.read_text() for path in lock.parent.iterdir()] == [AMPERE.read_text()]

@@ -1,0 +1,130 @@
+import re
+import shlex
+
+import pytest
+
+from tests.support.cli import tfenv
+from tfenv.catalog import gpus, releases
+from tfenv.errors import RefusalError
+from tfenv.planning.request import Request
+from tfenv.planning.resolver import resolve
+
+
+def plan(flags):
+    result = tfenv("plan", *shlex.split(flags), "--json")
+    assert result.code == 0, result.err
+    return result.json["environments"][0]
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("--gpu sm_86", "2.22.0 3.14 12.9 9.29.0.40 wheel 525.60.13"),
+        ("--gpu 'GTX 1080'", "2.22.0 3.14 12.9 9.10.2.21 wheel 525.60.13"),
+        ("--gpu V100", "2.22.0 3.14 12.9 9.10.2.21 wheel 525.60.13"),
+        ("--gpu sm_50", "2.16.2 3.12 12.3 8.9.7.29 wheel 525.60.13"),
+        ("--gpu K80", "2.14.1 3.11 11.8 8.7.0.84 wheel 450.80.02"),
+        ("--gpu H100", "2.22.0 3.14 12.9 9.29.0.40 retarget 525.60.13"),
+        ("--gpu 'RTX 5090'", "2.22.0 3.14 12.9 9.29.0.40 retarget 570.26"),
+        ("--gpu sm_120 --tf 2.19", "2.19.1 3.12 12.9 9.7.1.26 retarget 570.26"),
+        ("--gpu sm_86 --tf 2.15", "2.15.1 3.11 12.2 8.9.4.25 retarget 525.60.13"),
+        ("--gpu sm_86 --tf 2.15 --method wheel", "2.15.1 3.11 12.2 8.9.4.25 wheel 530.30.02"),
+        ("--gpu sm_86 --driver 470", "2.14.1 3.11 11.8 8.7.0.84 retarget 455.23.05"),
+        ("--gpu T4 --driver 525", "2.22.0 3.14 12.9 9.29.0.40 wheel 525.60.13"),
+        ("--gpu T4 --driver 418", "2.3.4 3.8 10.1 7.6.5.32 wheel 418.39"),
+        ("--gpu T4 --python 3.9", "2.20.0 3.9 12.9 9.29.0.40 wheel 525.60.13"),
+        ("--gpu T4 --cuda 12.5 --cudnn 9.10", "2.22.0 3.14 12.5 9.10.2.21 wheel 525.60.13"),
+        ("--gpu T4 --cuda 11", "2.14.1 3.11 11.8 8.7.0.84 wheel 450.80.02"),
+        ("--gpu T4 --tf 1", "1.15.5 3.7 10.0 7.6.5.32 wheel 410.48"),
+        ("--gpu H100 --tf 2.10", "2.10.1 3.10 11.8 8.6.0.163 retarget 520.61.05"),
+        ("--gpu 5.0 --tf 2.3", "2.3.4 3.8 10.1 7.6.5.32 source 418.39"),
+        ("--gpu 'Quadro K1100M'", "2.3.4 3.8 10.1 7.6.5.32 source 418.39"),
+        ("--gpu sm_120 --method source", "2.22.0 3.14 12.9 9.10.2.21 source 570.26"),
+    ],
+)
+def test_stack(flags, expected):
+    keys = ("tensorflow", "python", "cuda", "cudnn", "method", "min_driver")
+    assert " ".join(plan(flags)[key] for key in keys) == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ("--gpu V100", "no SASS for sm_70 (Volta), so cuDNN is held at 9.10"),
+        ("--gpu sm_50", "2.16.2 is the newest that works"),
+        ("--gpu sm_86 --tf 2.15 --method wheel", "1,149 of 1,397 modules would be JIT-compiled"),
+        ("--gpu sm_90", "checked statically only"),
+        ("--gpu sm_120 --tf 2.21", "XLA in TensorFlow 2.21 is reported to abort"),
+        ("--gpu sm_90 --tf 2.15", "No multi-GPU collectives"),
+        ("--gpu 3.0", "takes hours"),
+        ("--gpu 3.0", "GCC 7"),
+        ("--gpu T4 --tf 2.16.1", "unverified"),
+        ("--gpu T4 --tf 2.23", "2.23.0 is unverified"),
+        ("--gpu sm_61 --driver 590", "580 is the last"),
+        ("--gpu T4 --package tensorflow-cpu", "will write over"),
+    ],
+)
+def test_reasons_and_warnings(flags, said):
+    found = plan(flags)
+    assert said in " ".join(found["reasons"] + found["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause", "nearest"),
+    [
+        (
+            "--gpu sm_86 --tf 2.3",
+            "CUDA 10.1 has no Ampere code",
+            "oldest release that works is 2.4.4",
+        ),
+        ("--gpu 'RTX 3080' --tf 1.15", "no Ampere code", "2.4.4.*tf.compat.v1.*NVIDIA's 1.15 fork"),
+        ("--gpu sm_120 --tf 2.17", "no (Blackwell code|SASS for sm_120)", "2.18.1"),
+        (
+            "--gpu sm_120 --cuda 12.5 --method source",
+            "CUDA 12.5 compiles for sm_50 to sm_90",
+            "Without --cuda",
+        ),
+        ("--gpu sm_50 --cuda 13 --method source", "CUDA 13 covers sm_75", "Without --cuda"),
+        ("--gpu sm_30 --cuda 11.2", "sm_30", "Without --cuda"),
+        ("--gpu sm_61 --cudnn 9.27", "cuDNN 9.27.0.42 has no SASS for sm_61", "Without --cudnn"),
+        ("--gpu T4 --tf 2.22 --cudnn 9.3", "needs cuDNN 9.10", "Without --cudnn"),
+        ("--gpu T4 --tf 2.22 --cuda 11.8", "built for CUDA 12.5", "Without --cuda"),
+        ("--gpu T4 --tf 2.22 --python 3.8", "Python 3.10 to 3.14", "Without --python"),
+        ("--gpu T4 --tf 2.22 --driver 470", "needs driver 525", "works with driver 525.*2.14.1"),
+        ("--gpu sm_50 --tf 2.22 --method wheel", "no SASS for sm_50", "Without --method"),
+        ("--gpu sm_50 --tf 2.22 --method retarget", "nor PTX", "Without --method"),
+        ("--gpu sm_120 --driver 535", "older than sm_120", "570"),
+        ("--gpu 70 --gpu 80 --gpu 90 --gpu 120", "no room", "two images"),
+        ("--gpu K80 --gpu 120", "Nothing can", "two images"),
+        ("--gpu 'Jetson Nano'", "x86-64", "JetPack"),
+        ("--gpu 2.1", "No TensorFlow release", "CPU"),
+        ("--gpu T4 --tf 1.4", "cannot build", "tfenv scan"),
+    ],
+)
+def test_refusal_names_the_cause_and_the_nearest_thing(flags, cause, nearest):
+    result = tfenv("plan", *shlex.split(flags))
+    assert (result.code, result.out) == (2, "")
+    first, second = result.err.splitlines()
+    assert re.search(cause, first)
+    assert re.search(nearest, second)
+
+
+@pytest.mark.parametrize("gpu", gpus.architectures(), ids=str)
+def test_every_pair_is_native_or_refused_with_a_way_out(gpu):
+    for release in releases.releases():
+        try:
+            found = resolve(Request("pair", (gpu,), tensorflow=release.minor))
+        except RefusalError as refusal:
+            assert refusal.fix and "--help" not in refusal.fix
+            continue
+        assert (found.stack.method == "wheel") == (release.coverage(gpu).verdict == "native")
+        needed = (each for each in found.libraries if not re.search("nccl|nvshmem", each.name))
+        assert all(each.serves((gpu,)) for each in needed)
+
+
+def test_pip_commands():
+    pascal = tfenv("plan", "--gpu", "GTX 1080", "--pip").out
+    assert re.search(r"pip install tensorflow==2.22.0 .*nvidia-cudnn-cu12==9.10.2.21", pascal)
+    assert "tfenv retarget tensorflow==2.22.0 --gpu=sm_90" in tfenv("plan", "--gpu=90", "--pip").out
+    assert "cudatoolkit==11.2.2" in tfenv("plan", "--gpu=T4", "--tf=2.10", "--pip").out
+    assert tfenv("plan", "--gpu=3.0", "--pip").code == 2

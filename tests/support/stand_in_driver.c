@@ -1,0 +1,27 @@
+/* A STAND-IN for NVIDIA's driver and NVML. It answers questions about one GPU, and computes nothing. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int setting(const char *name, int otherwise) {
+  return getenv(name) ? atoi(getenv(name)) : otherwise;
+}
+
+int cuInit(unsigned flags) { return setting("STAND_IN_STATUS", 0); }
+int cuGetErrorName(int status, const char **name) { *name = "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"; return 0; }
+int cuDeviceGetCount(int *count) { *count = 1; return 0; }
+int cuDeviceGet(int *device, int index) { *device = index; return 0; }
+int cuDeviceGetName(char *name, int size, int device) { snprintf(name, size, "Stand-in"); return 0; }
+int cuDeviceGetAttribute(int *value, int attribute, int device) { *value = attribute == 75 ? 8 : 6; return 0; }
+int cuDevicePrimaryCtxRetain(void **context, int device) { return 0; }
+int cuCtxSetCurrent(void *context) { return 0; }
+int cuModuleGetFunction(void **function, void *module, const char *name) { return 0; }
+int cuModuleLoadData(void **module, const char *ptx) {
+  return setting("CUDA_DISABLE_PTX_JIT", 0) && !setting("STAND_IN_ALWAYS_JITS", 0) ? 223 : 0;
+}
+
+int nvmlInit_v2(void) { return 0; }
+int nvmlSystemGetDriverVersion(char *text, unsigned size) {
+  snprintf(text, size, "%d.10", setting("STAND_IN_DRIVER", 570));
+  return 0;
+}
