@@ -20,7 +20,7 @@ def test_planning_loads_nothing_heavy():
     imports = run("plan", "--gpu=T4", PYTHONPROFILEIMPORTTIME=1).err
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"docker", "pydantic", "rattler", "jinja2", "tensorflow"}
+    assert not loaded & {"docker", "rattler", "jinja2", "tensorflow"}
 
 
 @pytest.mark.parametrize("package", ["gpucode", "suite", "retarget"])

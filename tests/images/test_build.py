@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.support import engines
-from tests.support.cli import TFENV, check, run, statuses
+from tests.support.cli import check, run, start, statuses
 from tests.support.engines import WITH_HOST, docker, shell
 
 pytestmark = pytest.mark.docker
@@ -152,13 +152,12 @@ def test_scan_and_validate_images_that_tfenv_did_not_build(project):
     assert plain.code == 1 and "CPU-only" in plain.out
     no_python = run("validate", engines.BASE, "--json")
     assert no_python.code == 1 and "no Python" in check(no_python.json, "import")["detail"]
-    assert run("validate", "tfenv-test:absent").code == 2
+    with engines.Registry(Path("registry").absolute()) as registry:
+        assert run("validate", f"{registry.repository}:absent").code == 2
 
 
 def test_interrupting_validation_leaves_no_container(project):
-    with subprocess.Popen(
-        [*TFENV, "validate", AMPERE], stderr=subprocess.PIPE, text=True
-    ) as process:
+    with start("validate", AMPERE) as process:
         assert "checking" in process.stderr.readline()
         assert engines.containers()
         process.send_signal(signal.SIGINT)

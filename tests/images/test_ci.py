@@ -60,11 +60,12 @@ def test_the_workflows_promotion_tags_the_digest_only_after_a_gpu_pass(tmp_path)
         )
         engines.docker("push", candidate)
         engines.docker("rmi", candidate)
-        Path("registries.conf").write_text(
+        Path(".config/containers").mkdir(parents=True)
+        Path(".config/containers/registries.conf").write_text(
             f'[[registry]]\nlocation="{registry.address}"\ninsecure=true'
         )
         environment = os.environ | {"NAME": "lab", "REGISTRY": registry.address, "IMAGE": "Team/TF"}
-        environment["CONTAINERS_REGISTRIES_CONF"] = "registries.conf"
+        environment["HOME"] = str(tmp_path)
         environment["PATH"] = f"{tools.HADOLINT.parent}:{os.environ['PATH']}"
         published = {"digest": registry.digest("lab-1"), "release_tags": ["lab"]}
         Path("out/lab").mkdir(parents=True)
@@ -93,7 +94,7 @@ def test_the_workflows_promotion_tags_the_digest_only_after_a_gpu_pass(tmp_path)
 def test_bake_accepts_the_bake_file():
     tfenv("render", "ampere", "hopper", "-o", "contexts")
     Path("docker-bake.json").write_text(tfenv("matrix", "ampere", "hopper", "--format=bake").out)
-    buildx = next(tools.conda_forge("docker-buildx").glob("**/docker-buildx"))
+    buildx = tools.conda_forge("docker-buildx") / "bin/docker-buildx"
     targets = json.loads(subprocess.check_output([buildx, "bake", "--print"]))["target"]
     assert {name: each["tags"] for name, each in targets.items()} == {
         "ampere": ["tfenv:ampere"],

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import binaries, engines, tools
-from tests.support.cli import ROOT, TFENV, check, run, statuses
+from tests.support.cli import ROOT, check, run, start, statuses
 from tests.support.engines import BASE, docker, needs_root
 from tfenv.errors import BuildError
 from tfenv.images import records
@@ -23,14 +23,12 @@ BUILD = ["build", "--gpu=sm_86", "--network=host"]
 @contextmanager
 def containerd_store(monkeypatch):
     """Docker 26.1 with containerd's image store, where the build API needs a session."""
-    packages = tools.debian("trixie", "download", "docker.io", "containerd", "runc")
+    packages = tools.debian("trixie", "download", "docker.io", "containerd")
     for package in packages.glob("*.deb"):
         subprocess.run(["dpkg-deb", "--extract", package, packages / "root"], check=True)
     plugins = Path("docker/cli-plugins")
     plugins.mkdir(parents=True)
-    (plugins / "docker-buildx").symlink_to(
-        next(tools.conda_forge("docker-buildx").glob("**/docker-buildx"))
-    )
+    (plugins / "docker-buildx").symlink_to(tools.conda_forge("docker-buildx") / "bin/docker-buildx")
     monkeypatch.setenv("DOCKER_CONFIG", str(plugins.parent.absolute()))
     path = f"{packages}/root/usr/sbin:{packages}/root/usr/bin"
     with engines.private(
@@ -86,7 +84,7 @@ def test_validation_and_scanning_over_tcp_with_no_shared_files():
 
 
 def build_until(step, *flags):
-    process = subprocess.Popen([*TFENV, *BUILD, *flags], stderr=subprocess.PIPE, text=True)
+    process = start(*BUILD, *flags)
     assert any(step in line for line in process.stderr), "the build never got there"
     return process
 

@@ -3,7 +3,6 @@
 import base64
 import json
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,7 @@ from cyclonedx.schema import SchemaVersion
 from cyclonedx.validation.json import JsonStrictValidator
 
 from tests.support import engines
-from tests.support.cli import ROOT, TFENV, run
+from tests.support.cli import ROOT, run, start
 from tests.support.engines import Registry, docker
 from tfenv.images import records
 from tfenv.planning.lock import Lock
@@ -110,9 +109,7 @@ def test_a_credential_helper_is_used(image, tmp_path):
 def test_a_registry_killed_mid_push(image, tmp_path):
     registry = Registry(tmp_path / "registry")
     with registry:
-        process = subprocess.Popen(
-            [*TFENV, *arguments(registry)], stderr=subprocess.PIPE, text=True
-        )
+        process = start(*arguments(registry))
         engines.wait_until(lambda: any(registry.folder.glob("data/**/_uploads/*/data")))
     said = process.communicate()[1]
     assert process.returncode == 4

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -45,6 +46,16 @@ def run(*arguments, cwd=None, program=TFENV, **environment):
     )
     print(done.stderr[-6000:], done.stdout[-3000:])  # pytest shows it if the test fails
     return Result(done.returncode, done.stdout, done.stderr)
+
+
+def start(*arguments):
+    """A process that Ctrl-C reaches: one in the background inherits a mask that ignores it."""
+    return subprocess.Popen(
+        [*TFENV, *arguments],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def statuses(report):

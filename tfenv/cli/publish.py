@@ -10,7 +10,7 @@ from tfenv.cli.options import AsJson, Host, Selected, Tag, selecting
 from tfenv.errors import CheckError, Exit, InputError
 
 if TYPE_CHECKING:
-    from tfenv.images.engine import Image
+    from tfenv.images.objects import Image
     from tfenv.images.publish import Published, Publisher
     from tfenv.planning.lock import Lock
     from tfenv.planning.request import Request

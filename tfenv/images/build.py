@@ -17,7 +17,8 @@ from tfenv.errors import BuildError, HostError
 from tfenv.images import labels, records, source, validation
 from tfenv.images.buildlog import BuildLog, Progress
 from tfenv.images.context import Context
-from tfenv.images.engine import Devices, Engine, Image, TransferError
+from tfenv.images.engine import Engine
+from tfenv.images.objects import Devices, Image, TransferError
 from tfenv.images.render import DEFAULT_BASE, render
 from tfenv.index.settings import IndexSettings
 from tfenv.planning.lock import Lock

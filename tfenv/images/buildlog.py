@@ -34,6 +34,7 @@ class BuildLog:
         self._stream, self._progress = stream, progress
         self._names: dict[str, str] = {}
         self._tails: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=_LAST_LINES))
+        self._unfinished: dict[str, str] = {}  # output arrives in pieces, cut anywhere
         self._failed = ""
 
     def read_trace(self, encoded: str) -> None:
@@ -46,7 +47,9 @@ class BuildLog:
                 if 7 in fields and b"context canceled" not in fields[7]:
                     self._failed = self._failed or step
             elif number == 3:
-                self._output(step, fields.get(4, b"").decode(errors="replace"))
+                text = self._unfinished.pop(step, "") + fields.get(4, b"").decode(errors="replace")
+                lines, _, self._unfinished[step] = text.rpartition("\n")
+                self._output(step, lines)
 
     def read_plain(self, line: str) -> None:
         """One line of `docker buildx build --progress=plain`."""
@@ -60,9 +63,15 @@ class BuildLog:
         else:
             self._output(match[1], match[3])
 
+    def restart(self, why: str) -> None:
+        self._output("", why)
+        self._tails.clear()
+        self._failed = ""
+
     def failure(self, message: str) -> TfenvError:
+        self._output(self._failed, self._unfinished.pop(self._failed, ""))
         self._output("", message)
-        lines = self._tails[self._failed]
+        lines = self._tails[self._failed] or self._tails[""]
         step = self._names.get(self._failed)
         quoted = "\n".join(f"  | {line[:300]}" for line in lines)
         cause = f"The build failed{f' while {_title(step) or step}' if step else ''}:\n{quoted}"

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tfenv.images import records
-from tfenv.images.engine import CachedStep, Engine, Image
+from tfenv.images.engine import Engine
+from tfenv.images.objects import CachedStep, Image
 from tfenv.storage import cache_dir
 
 # BuildKit describes a cached step by its command, and only tfenv's commands name these.

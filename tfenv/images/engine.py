@@ -7,19 +7,20 @@ import json
 import os
 import platform
 import re
+import subprocess
 import tarfile
 import tempfile
 import threading
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, Any
 
 import docker
 import requests
 import urllib3
+from docker.context import ContextAPI
 from docker.errors import APIError, DockerException, NotFound
 from docker.types import DeviceRequest
 from docker.utils import parse_repository_tag
@@ -28,6 +29,7 @@ from tfenv.errors import HostError, InputError
 from tfenv.images import buildx
 from tfenv.images.buildlog import BuildLog, Progress
 from tfenv.images.context import Context
+from tfenv.images.objects import CachedStep, Devices, Finished, Image, StartError, TransferError
 
 CONTAINER_LABEL = "tfenv.container"
 
@@ -36,68 +38,16 @@ _NEEDS_SESSION = ("failed to read downloaded context", "no active sessions")
 _DIGEST = re.compile(r"digest: (sha256:[0-9a-f]{64})")
 
 
-class TransferError(Exception):
-    """A pull, a push or a look-up in a registry failed, in the engine's words."""
-
-
-class StartError(Exception):
-    """A container could not be started, in the engine's words."""
-
-
-@dataclass(frozen=True)
-class Image:
-    id: str
-    tags: tuple[str, ...]
-    digests: tuple[str, ...]  # repository@sha256:...
-    labels: Mapping[str, str]
-    size: int
-
-
-@dataclass(frozen=True)
-class Devices:
-    """GPUs for a container: by `--gpus`, or by CDI."""
-
-    ids: tuple[str, ...]  # `all`, indices or UUIDs
-    cdi: bool = False
-
-    def flag(self) -> str:
-        if self.cdi:
-            return " ".join(f"--device nvidia.com/gpu={id}" for id in self.ids)
-        return "--gpus all" if self.ids == ("all",) else f"--gpus '\"device={','.join(self.ids)}\"'"
-
-    def _request(self) -> DeviceRequest:
-        if self.cdi:
-            return DeviceRequest(driver="cdi", device_ids=[f"nvidia.com/gpu={i}" for i in self.ids])
-        if self.ids == ("all",):
-            return DeviceRequest(count=-1, capabilities=[["gpu"]])
-        return DeviceRequest(device_ids=list(self.ids), capabilities=[["gpu"]])
-
-
-@dataclass(frozen=True)
-class CachedStep:
-    id: str
-    parents: Sequence[str]
-    description: str
-    is_mount: bool
-
-
-@dataclass(frozen=True)
-class Finished:
-    status: int
-    stdout: str
-    stderr: str
-
-
 class Engine:
     def __init__(self, host: str | None = None) -> None:
         """`host` is an address or a Docker context. By default, it is what `docker` would use."""
-        key = "DOCKER_HOST" if host and "://" in host else "DOCKER_CONTEXT"
-        self._environment = {key: host} if host else {}
-        others = {k: v for k, v in os.environ.items() if not host or k not in _ENGINE_VARIABLES}
+        named = host or os.environ.get("DOCKER_HOST") or os.environ.get("DOCKER_CONTEXT")
+        others = {k: v for k, v in os.environ.items() if k not in ("DOCKER_HOST", "DOCKER_CONTEXT")}
         try:
+            self._environment = _variables_for(named) if named else {}
             self._client = docker.from_env(environment=others | self._environment, timeout=600)
         except (DockerException, ImportError, OSError) as error:
-            raise _unreachable(host, error) from error
+            raise _unreachable(named, error) from error
         self._api: Any = self._client.api  # its type stubs have gaps
         self._containers: set[str] = set()
 
@@ -191,6 +141,7 @@ class Engine:
                 fault = _follow_build(reply, log) if reply.ok else reply.text
         if fault and any(symptom in fault for symptom in _NEEDS_SESSION):
             given = {name: value for name, value in options.items() if value}
+            log.restart("Building through `docker buildx`, since this engine needs a session.")
             buildx.build(context, given, self._environment, log)
         elif fault:
             raise log.failure(fault)
@@ -205,7 +156,7 @@ class Engine:
         devices: Devices | None = None,
     ) -> Finished:
         """Run `command` with `files` copied in. No folder is shared, and no container is left."""
-        requests = [devices._request()] if devices else None
+        requests = [_device_request(devices)] if devices else None
         settings = self._api.create_host_config(device_requests=requests, network_mode="none")
         with _calling(), self._container(image, command, settings, no_gpu=not devices) as container:
             self._api.put_archive(container, "/", _archive(files))
@@ -295,7 +246,28 @@ class Engine:
         self._containers.discard(container)
 
 
-_ENGINE_VARIABLES = ("DOCKER_HOST", "DOCKER_CONTEXT")
+def _device_request(devices: Devices) -> DeviceRequest:
+    if devices.cdi:
+        return DeviceRequest(
+            driver="cdi", device_ids=[f"nvidia.com/gpu={id}" for id in devices.ids]
+        )
+    if devices.ids == ("all",):
+        return DeviceRequest(count=-1, capabilities=[["gpu"]])
+    return DeviceRequest(device_ids=list(devices.ids), capabilities=[["gpu"]])
+
+
+def _variables_for(engine: str) -> dict[str, str]:
+    """Given a context that it cannot find, the SDK would quietly use the local engine."""
+    if "://" in engine:
+        return {"DOCKER_HOST": engine}
+    if ContextAPI.get_context(engine):
+        return {"DOCKER_HOST": "", "DOCKER_CONTEXT": engine}
+    # It finds none at all until there is a config.json, which `docker context create` omits.
+    ask = ["docker", "context", "inspect", "--format={{.Endpoints.docker.Host}}", "--", engine]
+    found = subprocess.run(ask, capture_output=True, text=True)
+    if found.returncode:
+        raise DockerException("there is no such context, and an address starts like tcp://")
+    return {"DOCKER_HOST": found.stdout.strip()}
 
 
 @contextmanager
@@ -368,8 +340,7 @@ def _archive(files: Mapping[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _unreachable(host: str | None, error: Exception) -> HostError:
-    where = host or os.environ.get("DOCKER_HOST")
+def _unreachable(where: str | None, error: Exception) -> HostError:
     fix = "Start it, or install it: https://docs.docker.com/engine/install/"
     if "Permission denied" in str(error):
         fix = "Add yourself to the `docker` group, then log in again."

@@ -12,7 +12,8 @@ from typing import Any
 from tfenv.errors import BuildError, CheckError, HostError, InputError
 from tfenv.images import labels, sbom
 from tfenv.images.buildlog import Progress
-from tfenv.images.engine import Engine, Image, TransferError
+from tfenv.images.engine import Engine
+from tfenv.images.objects import Image, TransferError
 from tfenv.index.settings import redact
 from tfenv.planning.lock import Lock
 from tfenv.planning.request import REPOSITORY

@@ -10,7 +10,8 @@ from tfenv.errors import DamagedFileError, HostError, InputError
 from tfenv.gpucode import inventory
 from tfenv.gpucode.inventory import FileScan
 from tfenv.images.buildlog import Progress
-from tfenv.images.engine import Devices, Engine, Finished, Image, StartError, TransferError
+from tfenv.images.engine import Engine
+from tfenv.images.objects import Devices, Finished, Image, StartError, TransferError
 from tfenv.suite.archive import zipapp
 from tfenv.suite.report import FAILED, GPU_CHECKS, NOT_RUN, Check, Report
 from tfenv.suite.subject import Expectations

@@ -113,8 +113,10 @@ def _syntax_error(path: Path, text: str, error: yaml.YAMLError) -> InputError:
     began = f" ({getattr(error, 'context', '')}, from line {context.line + 1})" if context else ""
     if "\t" in line:
         fix = "This line has a tab; YAML is indented with spaces."
-    elif "\xa0" in line:
-        fix = "This line has a no-break space; type plain spaces."
+    elif line.startswith("```"):
+        fix = "Remove the lines of the Markdown fence."
+    elif "\xa0" in text:
+        fix = "The file has a no-break space; type plain spaces."
     else:
         fix = "Check the indentation, brackets and quotes there."
     return InputError(f"{path}:{mark.line + 1}: {getattr(error, 'problem', '')}{began}.", fix)

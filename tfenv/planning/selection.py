@@ -55,7 +55,7 @@ def from_flags(gpus: Sequence[str], settings: dict[str, Any]) -> Selection:
 
 def from_matrix(path: Path | None, names: Sequence[str], settings: dict[str, Any]) -> Selection:
     """The named environments, or all. Settings from flags make variants, with names to match."""
-    from tfenv.planning import matrix  # pydantic is slow to import
+    from tfenv.planning import matrix  # its models are slow to build
 
     path = path or next((each for each in _SEARCHED if each.is_file()), shipped_matrix())
     known = {request.name: request for request in matrix.load(path)}

@@ -46,8 +46,12 @@ def check_device(subject: Subject, host: dict[str, Any]) -> Check:
 
     allowed = os.environ.get("CUDA_VISIBLE_DEVICES")
     subject.device = allowed.split(",")[index].strip() if allowed else str(index)
-    if not _call(subject, probes.gpu_count):
-        detail = f"the driver sees {names[index]}, but TensorFlow does not use it"
+    try:
+        is_used, why = _call(subject, probes.gpu_count), ""
+    except child.ChildError as error:
+        is_used, why = False, f": {error}"
+    if not is_used:
+        detail = f"the driver sees {names[index]}, but TensorFlow does not use it{why}"
         return Check("device", FAILED, detail, data=data)
     subject.no_device = ""
     warnings = [] if version else ["the driver's version could not be read, so it was not checked"]

@@ -21,13 +21,13 @@ _KERNEL = ".version 6.0\n.target sm_30\n.address_size 64\n.visible .entry probe(
 _MISCOMPILING_PTXAS = (12, 3, 103)
 _OLDEST_PTXAS = {"2.16": (11, 8)}  # by the release from which XLA refuses older ones
 
-# Where XLA looks after --xla_gpu_cuda_data_dir, in order, each from the release given.
+# Where XLA looks after --xla_gpu_cuda_data_dir, in order: from which release, and before which.
 _ROOTS = (
-    ("2.21", "{CUDA_HOME}"),
-    ("0", "/usr/local/cuda-{cuda}"),
-    ("0", "/usr/local/cuda"),
-    ("2.21", "/opt/cuda"),
-    ("2.14", "{site}/nvidia/cuda_nvcc"),
+    ("{CUDA_HOME}", "2.21", None),
+    ("/usr/local/cuda-{cuda}", "0", "2.18"),
+    ("/usr/local/cuda", "0", None),
+    ("/opt/cuda", "2.21", None),
+    ("{site}/nvidia/cuda_nvcc", "2.14", None),
 )
 
 
@@ -65,7 +65,11 @@ def cuda_roots(subject: Subject) -> list[Path]:
         "cuda": subject.stack().get("cuda", ""),
         "site": subject.site_packages,
     }
-    roots = (root.format(**values) for since, root in _ROOTS if subject.is_at_least(since))
+    roots = (
+        root.format(**values)
+        for root, since, before in _ROOTS
+        if subject.is_at_least(since) and not (before and subject.is_at_least(before))
+    )
     return [Path(root) for root in (_preferred_root(), *roots) if root]
 
 

@@ -1,0 +1,141 @@
+"""bench.py [plan] [scan] [build] [retarget]: each speed goal beside its baseline, in one run.
+
+`build` drops tfenv's own steps from the engine's build cache, to be cold.
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from tfenv.catalog import tools
+from tfenv.gpucode.arch import Arch
+from tfenv.images import cleaning
+from tfenv.images.buildlog import BuildLog
+from tfenv.images.context import Context
+from tfenv.images.engine import Engine
+from tfenv.images.render import DEFAULT_BASE, host_files
+from tfenv.index import wheels
+from tfenv.index.settings import IndexSettings
+
+TFENV = [sys.executable, "-m", "tfenv"]
+# The mount and its first line stand for the mirror settings that anyone behind one would add.
+BY_HAND = """\
+FROM {base}
+RUN --mount=type=bind,source=host,target=/run/host . /run/host/env.sh \\
+ && unset PYTHONDONTWRITEBYTECODE \\
+ && apt-get update && apt-get install -y --no-install-recommends python3-pip \\
+ && rm -rf /var/lib/apt/lists/* \\
+ && pip install --no-cache-dir --break-system-packages "tensorflow[and-cuda]==2.22.0"
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cost(*command: object, runs: int = 1) -> Cost:
+    """The best of some runs of a whole process."""
+    costs = []
+    for _ in range(runs):
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"This failed: {command}")
+        costs.append(Cost(time.perf_counter() - started, usage.ru_maxrss / 1024))
+    return min(costs)
+
+
+def row(work: str, ours: float, baseline: float, goal: float, unit: str = "s") -> None:
+    ratio = ours / baseline
+    cells = [work, f"{ours:.3g} {unit}", f"{baseline:.3g} {unit}", f"{ratio:.3f}", f"{goal:g}"]
+    print(f"| {' | '.join(cells)} | {'met' if ratio <= goal else 'missed'} |", flush=True)
+
+
+def plan() -> None:
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    imports = cost(sys.executable, "-c", "import typer, rich, yaml", runs=10).seconds
+    row("`plan --gpu sm_86`", cost(*TFENV, "plan", "--gpu=sm_86", runs=10).seconds, imports, 3)
+    row("`--help`", cost(*TFENV, "--help", runs=10).seconds, imports, 3)
+    times = []
+    for count in (100, 1000):
+        gpus = ("sm_61", "sm_75", "sm_86", "sm_90", "sm_50")
+        lines = (f"  e{n}: {{gpu: {gpus[n % len(gpus)]}}}\n" for n in range(count))
+        Path("tfenv.yaml").write_text("environments:\n" + "".join(lines))
+        times.append(cost(*TFENV, "plan", "--all", runs=3).seconds)
+    row("`plan --all`, 1,000 environments", times[1], times[0], 10)
+
+
+def scan() -> None:
+    with zipfile.ZipFile(wheels.fetch("tensorflow", "2.21.0")) as wheel:
+        library = wheel.extract("tensorflow/libtensorflow_cc.so.2")
+    cuobjdump = tools.program("nvidia-cuda-cuobjdump==13.2.86", "bin/cuobjdump")
+    ours = cost(*TFENV, "scan", library, "--gpu=sm_86", runs=5)
+    row("`scan`", ours.seconds, cost(cuobjdump, "-lelf", "-lptx", library, runs=3).seconds, 0.2)
+    row("`scan`, peak memory", ours.megabytes, 300, 1, "MB")
+
+
+def build() -> None:
+    engine, base = Engine(), os.environ.get("TFENV_BASE", DEFAULT_BASE)
+    os.environ["TFENV_CACHE"] = str(Path("cache").absolute())
+
+    def discard(tag: str) -> float:
+        image = engine.image(tag)
+        if image:
+            cleaning.remove_image(engine, image)
+        cleaning.prune_build_cache(engine, cleaning.ALL_STEPS)
+        return image.size / 1e9 if image else 0
+
+    discard("tfenv-bench:by-hand")
+    files = {"Dockerfile": BY_HAND.format(base=base).encode()}
+    context, started = Context(files | host_files(IndexSettings.from_host())), time.perf_counter()
+    with Path("log").open("w") as stream:
+        log = BuildLog(Path("log"), stream, lambda step: None)
+        engine.build(context, "tfenv-bench:by-hand", "host", log)
+    by_hand, its_size = time.perf_counter() - started, discard("tfenv-bench:by-hand")
+
+    command = [*TFENV, "build", "--gpu=sm_86", "--network=host"]
+    cold = cost(*command, "--tag=tfenv-bench:cold").seconds
+    row("Cold `build`, with validation", cold, by_hand, 0.8)
+    row("The same again", cost(*command, "--tag=tfenv-bench:cold").seconds, cold, 0.05)
+    more = cost(*command, "--tag=tfenv-bench:more", "--package=tabulate").seconds
+    row("One more pip package", more, cold, 0.25)
+    discard("tfenv-bench:more")
+    row("Image size", discard("tfenv-bench:cold"), its_size, 0.82, "GB")
+
+
+def retarget() -> None:
+    """The limit is the CPU time of the `ptxas` processes, divided by the cores."""
+    from tfenv.planning.retargeting import retarget_wheel
+
+    wheel = wheels.fetch("tensorflow", "2.22.0")
+    os.environ["TFENV_CACHE"] = str(Path("cubin-cache").absolute())
+    tools.ptxas(12)  # the downloads are no part of the work
+    tools.nvfatbin()
+    times = []
+    for _ in ("cold", "warm"):
+        before = os.times()
+        retarget_wheel(wheel, (Arch(12, 0),), Path("out"), lambda step: None)
+        after = os.times()
+        times.append((after.elapsed - before.elapsed, sum(after[2:4]) - sum(before[2:4])))
+    (cold, work), (warm, _) = times
+    row("`retarget` to sm_120, cold", cold, work / len(os.sched_getaffinity(0)), 1.25)
+    row("`retarget` to sm_120, warm cache", warm, cold, 0.2)
+
+
+if __name__ == "__main__":
+    groups: dict[str, Callable[[], None]] = {f.__name__: f for f in (plan, scan, retarget, build)}
+    print("| Work | tfenv | Baseline | Ratio | Goal | |\n|---|---|---|---|---|---|")
+    for name in sys.argv[1:] or groups:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            groups[name]()

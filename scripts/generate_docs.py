@@ -1,0 +1,105 @@
+"""Rewrite the parts of the docs that lie between `<!-- generated: NAME -->` and `<!-- end -->`.
+
+With --check, change nothing, and fail if one is out of date.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+import typer
+
+from tfenv.catalog import gpus, releases
+from tfenv.cli.app import app
+from tfenv.doctor.findings import signatures
+from tfenv.gpucode.arch import Arch
+from tfenv.planning import schema
+from tfenv.planning.request import Request
+from tfenv.planning.resolver import try_resolve
+from tfenv.storage import write_atomically
+
+ROOT = Path(__file__).parents[1]
+GRID = "30 35 50 52 61 70 75 80 86 89 90 100 120"
+_BLOCK = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [head, ["---"] * len(head), *rows]
+    return "".join(f"| {' | '.join(c.replace('|', '/') for c in line)} |\n" for line in lines)
+
+
+def grid() -> str:
+    """Neighbouring releases with the same answers share a row."""
+    targets = [Arch.parse(number) for number in GRID.split()]
+    groups: list[tuple[list[str], list[str]]] = []
+    for release in reversed(releases.releases()):
+        plans = (try_resolve(Request("", (gpu,), release.minor)) for gpu in targets)
+        cells = [plan.stack.method[0].upper() if plan else "·" for plan in plans]
+        if groups and groups[-1][1] == cells:
+            groups[-1][0].insert(0, release.minor)
+        else:
+            groups.append(([release.minor], cells))
+    head = [f"{gpus.architectures()[gpu].family}<br>{gpu.dotted}" for gpu in targets]
+    rows = ([" to ".join(dict.fromkeys((n[0], n[-1]))), *cells] for n, cells in groups)
+    return table(["TensorFlow", *head], rows)
+
+
+def commands() -> str:
+    def rows(parameters: Iterable[Any]) -> Iterator[tuple[str, str]]:
+        for each in parameters:
+            if each.param_type_name == "argument":
+                usage = each.metavar or each.name.upper()
+            else:
+                value = each.metavar or "/".join(get_args(each.type_descriptor.annotation))
+                usage = f"{', '.join(each.opts)} {'' if each.is_flag else value}".strip()
+            variable = f" Also `{each.envvar}`." if each.envvar else ""
+            default = f" Default: `{each.default}`." if each.default else ""
+            yield f"`{usage}`", f"{each.help}{variable}{default}"
+
+    everything: dict[str, Any] = typer.main.get_command(app).commands  # type: ignore[attr-defined]
+    shared = [p for p in everything["plan"].params if p.rich_help_panel or p.name == "names"]
+    text = f"## Selection\n\n{table(['Option', 'Meaning'], rows(shared))}"
+    for name, command in everything.items():
+        selects = any(each.name == "names" for each in command.params)
+        skipped = {"as_json", *(each.name for each in shared if selects)}
+        own = list(rows(each for each in command.params if each.name not in skipped))
+        text += f"\n## `tfenv {name}`\n\n{command.help}{' Takes a selection.' * selects}\n"
+        text += f"\n{table(['Option', 'Meaning'], own)}" if own else ""
+    return text
+
+
+def keys(model: type[schema.Model]) -> str:
+    fields = model.model_fields.items()
+    return table(["Key", "Meaning"], ((f"`{k}`", field.description or "") for k, field in fields))
+
+
+def findings() -> str:
+    def meaning(summary: str) -> str:
+        return re.sub(r": \{library}", "", summary).format(gpu="the GPU")
+
+    rows = ((f"`{s.id}`", s.severity, meaning(s.summary)) for s in signatures().values())
+    return table(["Finding", "Severity", "Meaning"], rows)
+
+
+def main() -> int:
+    blocks = {"grid": grid(), "commands": commands(), "findings": findings()}
+    blocks |= {"environment": keys(schema.Environment), "source": keys(schema.Source)}
+    stale = []
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        old = path.read_text("utf-8")
+        new = _BLOCK.sub(lambda match: match[1] + blocks[match[2]] + match[3], old)
+        if new != old and "--check" in sys.argv:
+            stale.append(path.name)
+        elif new != old:
+            write_atomically(path, new)
+    if stale:
+        print(f"Out of date: {', '.join(stale)}. Run `make docs`.", file=sys.stderr)
+    return bool(stale)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
