@@ -60,6 +60,11 @@ def test_zstd_with_no_decoder_is_marked_unknown(monkeypatch):
     assert [shape.unread for shape in shapes(data)] == [True]
 
 
+def test_an_absurd_unpacked_size_is_damage():
+    with pytest.raises(DamagedFileError):
+        shapes(handmade((1, 90, zstandard.compress(b"no target"), 0x8000, 1 << 63)))
+
+
 def test_flags_give_suffixes_and_other_kinds_are_skipped():
     data = handmade(cubin_entry(90, 0x100000, 0), cubin_entry(120, 0x200000, 0), (8, 80, b"LTO"))
     assert codes(data) == ["sm_90a sm_120f"]
@@ -101,6 +106,8 @@ def test_a_vendor_library_needs_only_some_sass():
     mixed = handmade(cubin_entry(60)) + handmade(cubin_entry(80))
     library("cudnn/libcudnn_engines_precompiled.so.9", nv_fatbin=mixed)
     assert counts("cudnn", "sm_61") == ("native", 1, 0, 1)
+    library("site/nvidia/cuda_cupti/lib/libcheckpoint.so", nv_fatbin=mixed)
+    assert counts("site", "sm_61") == ("native", 1, 0, 1)
     library("cudnn/libcudnn_ops.so.9", nv_fatbin=handmade(cubin_entry(80)))
     assert counts("cudnn", "sm_61")[0] == "broken"
 

@@ -147,7 +147,7 @@ def test_broken_on_purpose(project, instruction, flags, checks, said):
 
 def test_scan_and_validate_images_that_tfenv_did_not_build(project):
     result = run("scan", f"image:{HOPPER}", "--gpu=sm_90", "--gpu=sm_86", "--json")
-    assert [each["verdict"] for each in result.json["coverage"]] == ["broken", "native"]
+    assert [each["verdict"] for each in result.json["coverage"]] == ["native", "broken"]
     plain = run("scan", f"image:{engines.BASE}")
     assert plain.code == 1 and "CPU-only" in plain.out
     no_python = run("validate", engines.BASE, "--json")

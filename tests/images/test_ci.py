@@ -121,9 +121,12 @@ def test_kubernetes_gets_a_job_for_each_gpu():
 @pytest.mark.docker
 @pytest.mark.matrix
 @engines.needs_root
-def test_apptainer_builds_the_definition_and_runs_the_sbatch_script():
+def test_a_real_image_is_pushed_and_runs_under_apptainer():
     """On a real image, with no GPU and no Slurm: the script runs as a plain shell script."""
-    assert tfenv("build", "--gpu=sm_61", "--tf=1.15").code == 0
+    with engines.Registry(Path("registry").absolute()) as registry:
+        push = ["--push", "--registry", registry.repository, "--json"]
+        (image,) = tfenv("build", "--gpu=sm_61", "--tf=1.15", *push).json["images"]
+        assert image["published"]["digest"] == registry.digest("sm_61-tf1.15")
     environment = os.environ | {
         "PATH": f"{tools.conda_forge('apptainer')}/bin:{os.environ['PATH']}"
     }

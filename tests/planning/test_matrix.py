@@ -103,6 +103,7 @@ def test_every_problem_is_reported_at_once_with_its_line():
         ("defaults: {source: {ref: --upload-pack=id}}", "one word"),
         ("defaults: {source: {url: 'https://me:secret@example.com/tf'}}", "no password"),
         ("matrix: {gpu: [T4], exclude: [{gpu: A100}]}", "matches no combination"),
+        ("defaults: {source: {path: ~nobody-here/tf}}", "does not exist"),
         ("a: &a [*a]", "over the limit"),
         ("[" * 100_000, "over the limit|nesting depth"),
         (

@@ -23,6 +23,7 @@ def retarget(
     as_json: AsJson = False,
 ) -> Exit:
     """Write a wheel with native code for your GPUs, from its own PTX. Needs no Docker."""
+    from tfenv.catalog.releases import minor_of
     from tfenv.planning import retargeting
     from tfenv.planning.request import parse_version
     from tfenv.planning.selection import parse_gpus
@@ -32,7 +33,8 @@ def retarget(
     python = parse_version(python) if python else None
     name, _, version = wheel.partition("==")
     if version and not Path(wheel).exists():
-        retargeting.preflight(name, version, gpus, python)  # before the download
+        plan = retargeting.preflight(name, version, gpus, python)  # before the download
+        python = minor_of(plan.stack.python) if plan else python
     original = local_file(wheel, python)
     with output.progress(original.name.partition("-cp")[0]) as progress:
         result = retargeting.retarget_wheel(original, gpus, folder, progress)

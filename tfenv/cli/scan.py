@@ -34,7 +34,7 @@ def scan(
     from tfenv.gpucode import inventory
     from tfenv.planning.selection import parse_gpus
 
-    gpus = parse_gpus(gpu or _OVERVIEW)
+    gpus = list(dict.fromkeys(arch for name in gpu or _OVERVIEW for arch in parse_gpus([name])))
     scans = {target: _scan(target, host) for target in dict.fromkeys(targets)}
     files = [file for found in scans.values() for file in found]
     totals = [inventory.total(scans.values(), each) for each in gpus]

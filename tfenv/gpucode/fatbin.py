@@ -21,8 +21,9 @@ _ENTRY = struct.Struct("<H2xIQI4xHHI8xQ8xQ")
 _KINDS = {1: PTX, 2: SASS}  # the others, such as LTO IR, are not code that a driver loads
 _LZ4, _ZSTD = 0x2000, 0x8000
 _SUFFIXES = {0x100000: "a", 0x200000: "f"}
-_PTX_TARGET = re.compile(rb"^\s*\.target\s+sm_(\d+)([af]?)\b", re.MULTILINE)
+_PTX_TARGET = re.compile(rb"^[ \t]*\.target\s+sm_(\d{1,4})([af]?)\b", re.MULTILINE)
 _PTX_PREAMBLE = 400
+_LARGEST_PAYLOAD = 1 << 31
 
 
 class Entry(NamedTuple):
@@ -57,7 +58,8 @@ def read_container(binary: Binary, offset: int, limit: int) -> Container:
         )
         start = position + header_size
         position = start + padded
-        if not kind or header_size < _ENTRY.size or position > end or packed > padded:
+        is_too_large = position > end or packed > padded or unpacked > _LARGEST_PAYLOAD
+        if not kind or header_size < _ENTRY.size or is_too_large:
             raise binary.damaged(f"the GPU code at byte {offset:,} has a bad entry")
         if kind in _KINDS:
             suffix = next((letter for flag, letter in _SUFFIXES.items() if flags & flag), "")

@@ -28,9 +28,10 @@ COLLECTIVES = frozenset({"nccl", "nvshmem"})  # a single GPU needs neither
 # precompiled engines often still do.
 _VENDOR_LIBRARY = re.compile(
     r"(?:lib)?(cudnn(?:_ops|_cnn|_adv)?|cublas|cufft|cufile|cupti|curand|cusolver|cusparse|cutensor"
-    r"|nccl|npp|nvinfer|nvjpeg|nvperf|nvrtc|nvshmem|nvJitLink|cuda(?:rt|debugger)?(?=\.)|nvidia-)"
+    r"|nccl|npp|nvblas|nvgraph|nvinfer|nvjpeg|nvperf|nvrtc|nvshmem|nvJitLink|cuda(?:rt|debugger)?(?=\.)|nvidia-)"
     r".*\.so(\.|$)"
 )
+_VENDOR_FOLDER = re.compile(r"(?:^|/)(?:nvidia/|(?=cuda_))(\w+)/lib/")  # as in their wheels
 _LIBRARY_NAME = re.compile(r"\.so(\.\d+)*$")
 _TEXT_SUFFIXES = (".py", ".pyc", ".h")  # the bulk of the files, and not worth opening
 _SYSTEM_FOLDERS = {"/dev", "/proc", "/sys"}
@@ -77,7 +78,7 @@ def shapes_from_json(rows: Iterable[dict[str, Any]]) -> Counter[Shape]:
 
 def vendor_of(path: str) -> str | None:
     """The NVIDIA package that a library belongs to: `cublas` for `libcublasLt.so.12`."""
-    match = _VENDOR_LIBRARY.match(PurePosixPath(path).name)
+    match = _VENDOR_LIBRARY.match(PurePosixPath(path).name) or _VENDOR_FOLDER.search(path)
     return match[1].rstrip("-") if match else None
 
 

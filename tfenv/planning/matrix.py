@@ -6,6 +6,7 @@ import difflib
 import itertools
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -146,7 +147,9 @@ class _Expansion:
         return settings
 
     def _existing(self, name: str, location: Location) -> Path:
-        path = self.document.path.parent / Path(name).expanduser()
+        path = self.document.path.parent / name
+        with suppress(RuntimeError):  # ~nobody
+            path = self.document.path.parent / Path(name).expanduser()
         if not path.exists():
             self.document.complain(location, f"{path} does not exist")
         return path

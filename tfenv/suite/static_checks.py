@@ -91,7 +91,8 @@ def _installed_copy(subject: Subject, soname: str) -> Path | None:
         (Path(sys.prefix), "lib"),
         (Path("/usr/local"), "cuda*/lib64"),
     ]
-    return next((p for root, folder in places for p in root.glob(f"{folder}/{soname}")), None)
+    copies = (path for root, folder in places for path in root.glob(f"{folder}/{soname}"))
+    return next((path for path in copies if path.exists()), None)  # a link may dangle
 
 
 def check_sass(subject: Subject) -> Check:
