@@ -14,7 +14,7 @@ from typing import Any, get_args
 import typer
 
 from tfenv.catalog import gpus, releases
-from tfenv.cli.app import app
+from tfenv.cli.app import make_app
 from tfenv.doctor.findings import signatures
 from tfenv.gpucode.arch import Arch
 from tfenv.planning import schema
@@ -60,7 +60,7 @@ def commands() -> str:
             default = f" Default: `{each.default}`." if each.default else ""
             yield f"`{usage}`", f"{each.help}{variable}{default}"
 
-    everything: dict[str, Any] = typer.main.get_command(app).commands  # type: ignore[attr-defined]
+    everything: dict[str, Any] = typer.main.get_command(make_app()).commands  # type: ignore[attr-defined]
     shared = [p for p in everything["plan"].params if p.rich_help_panel or p.name == "names"]
     text = f"## Selection\n\n{table(['Option', 'Meaning'], rows(shared))}"
     for name, command in everything.items():

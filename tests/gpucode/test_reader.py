@@ -74,7 +74,7 @@ def test_modules_in_rodata_count_and_those_for_a_device_link_do_not():
     only_ptx = handmade((1, 80, ptx("sm_80")))
     path = library(
         "lib.so",
-        nv_fatbin=BOTH + bytes(24) + BOTH,
+        nv_fatbin=BOTH + bytes(24) + handmade() + BOTH,
         rodata=b"x" * 8 + only_ptx,
         __nv_relfatbin=only_ptx,
     )

@@ -39,6 +39,14 @@ def test_check_fails_on_a_stale_or_missing_lock_and_changes_nothing(lock):
     assert lock.read_text() == AMPERE.read_text()
 
 
+def test_a_shipped_lock_serves_with_no_index_and_leaves_no_file(tmp_path):
+    index = f"http://127.0.0.1:{free_port()}/simple"
+    flags = ["--gpu", "RTX 3080", "-o", "out", "--json"]
+    result = run("render", *flags, UV_DEFAULT_INDEX=index, TFENV_CACHE=tmp_path / "cache")
+    assert result.json["contexts"][0]["lock"] == Lock.read(AMPERE).digest
+    assert not Path("locks").exists()
+
+
 def test_a_lock_outranks_a_newer_catalogue(lock):
     lock.write_text(lock.read_text().replace('"tensorflow": "2.22.0"', '"tensorflow": "2.20.0"'))
     (plan,) = tfenv("plan", "a", "--json").json["environments"]

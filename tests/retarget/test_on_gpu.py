@@ -1,5 +1,6 @@
 """A retargeted library on a real GPU. It needs a driver, nvcc and `cuda-bindings`, and no more.
 
+nvFatbin is taken from the toolkit that nvcc is in, which must be 12.8 or later.
 With no pytest at hand: PYTHONPATH=. python tests/retarget/test_on_gpu.py
 """
 
@@ -76,7 +77,7 @@ def test_a_ptx_only_library_runs_with_the_jit_off_once_retargeted(tmp_path):
     assert call(library, jit=False).split()[0] != "0"
     nvfatbin = NvFatbin(next(cuda.glob("**/libnvfatbin.so.*")))
     rewriter = Rewriter([gpu], Ptxas(cuda / "bin/ptxas", tmp_path / "cache"), nvfatbin)
-    jobs = [job for job in find_jobs([library.parent], [gpu]) if job.weight > 1000]
+    jobs = list(find_jobs([library.parent], [gpu]))
     assert rewriter.rewrite(jobs, print).modules == 1
     assert call(library, jit=False) == RIGHT
 

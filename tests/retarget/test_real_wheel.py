@@ -28,7 +28,8 @@ def test_cuobjdump_accepts_every_rewritten_container_and_nothing_else_changed():
 
     def listing(place):
         cut = Path(f"{place.offset}.fatbin")
-        cut.write_bytes(new[place.offset : place.offset + place.size])
+        room = new[place.offset : place.offset + place.size]
+        cut.write_bytes(room[: 16 + int.from_bytes(room[8:16], "little")])  # without the padding
         return subprocess.check_output([tools.cuobjdump(), "-lelf", cut], text=True)
 
     tools.cuobjdump()

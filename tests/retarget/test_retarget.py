@@ -2,12 +2,13 @@
 
 import json
 import re
+import subprocess
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from tests.support import binaries
+from tests.support import binaries, tools
 from tests.support.binaries import container, handmade, library, ptx
 from tests.support.cli import tfenv
 from tfenv.retarget.nvfatbin import NvFatbin
@@ -71,6 +72,14 @@ def test_other_cubins_go_first_and_then_the_ptx():
     result = retarget(toy(container(STOCK)), "sm_60", "sm_70", "sm_80", "sm_90")
     assert codes(result) == ["sm_60 sm_70 sm_80 sm_90"]
     assert "Dropped the PTX" in " ".join(result.json["notes"])
+
+
+def test_cuobjdump_reads_a_whole_library_past_the_padding():
+    path = library("lib.so", nv_fatbin=container(STOCK, "one") + container(STOCK, "two"))
+    result = retarget(binaries.wheel({LIBRARY: path.read_bytes()}), "sm_120")
+    with zipfile.ZipFile(result.json["wheel"]) as wheel:
+        listed = subprocess.check_output([tools.cuobjdump(), "-lelf", wheel.extract(LIBRARY)])
+    assert listed.count(b".sm_120.cubin") == 2
 
 
 def test_one_cubin_serves_a_whole_major():

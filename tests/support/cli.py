@@ -10,7 +10,7 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from tfenv.cli.app import app
+from tfenv.cli.app import make_app
 
 ROOT = Path(__file__).parents[2]
 TFENV = [sys.executable, "-m", "tfenv"]
@@ -32,7 +32,9 @@ class Result:
 
 
 def tfenv(*arguments, stdin=None):
-    result = CliRunner().invoke(app, list(map(str, arguments)), stdin, catch_exceptions=False)
+    result = CliRunner().invoke(
+        make_app(arguments[:1]), list(map(str, arguments)), stdin, catch_exceptions=False
+    )
     return Result(result.exit_code, result.stdout, result.stderr)
 
 

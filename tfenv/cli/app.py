@@ -6,7 +6,8 @@ import errno
 import functools
 import os
 import signal
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Container
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -23,15 +24,6 @@ COMMANDS = {
     "Housekeeping": ("schema", "clean"),
 }
 
-app = typer.Typer(
-    help=tfenv.__doc__,
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
 
 def _show_version(asked: bool) -> None:
     if asked:
@@ -39,7 +31,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[
         bool,
@@ -83,12 +74,25 @@ def _explained(error: Exception) -> TfenvError:
     return (InputError if about_a_path else HostError)(cause, "Check the path and its permissions.")
 
 
-for _panel, _names in COMMANDS.items():
-    for _name in _names:
-        _command = getattr(import_module(f"tfenv.cli.{_name}"), _name)
-        app.command(_name, rich_help_panel=_panel)(_guarded(_command))
+def make_app(in_full: Container[str] | None = None) -> typer.Typer:
+    """Typer is slow to prepare options, so commands that are not `in_full` are only listed."""
+    app = typer.Typer(
+        help=tfenv.__doc__,
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="rich",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for panel, names in COMMANDS.items():
+        for name in names:
+            command = getattr(import_module(f"tfenv.cli.{name}"), name)
+            run = _guarded(command) if in_full is None or name in in_full else lambda: None
+            app.command(name, help=command.__doc__, rich_help_panel=panel)(run)
+    return app
 
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
-    app(prog_name="tfenv")
+    make_app(in_full=sys.argv[1:3])(prog_name="tfenv")

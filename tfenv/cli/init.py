@@ -11,7 +11,7 @@ from tfenv.errors import Exit, InputError
 
 
 def init(
-    folder: Annotated[Path, Argument(metavar="[DIR]", help="The project's folder.")] = Path(),
+    folder: Annotated[Path, Argument(metavar="DIR", help="The project's folder.")] = Path(),
     gpu: Gpus = None,
     install: Annotated[
         str | None,

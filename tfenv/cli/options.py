@@ -63,7 +63,7 @@ class Selected:
     SETTINGS = ("tensorflow", "python", "cuda", "cudnn", "driver", "method")
 
     names: Annotated[
-        list[str] | None, Argument(metavar="[NAME]...", help="Environments in the matrix.")
+        list[str] | None, Argument(metavar="NAME", help="Environments in the matrix.")
     ] = None
     everything: Annotated[bool, _selector("--all", help="Every environment in the matrix.")] = False
     matrix: Annotated[
@@ -190,12 +190,15 @@ class Selected:
         return lock
 
 
+@functools.cache
+def _shared_hints() -> dict[str, Any]:
+    return get_type_hints(Selected, include_extras=True)
+
+
 def selecting(command: Callable[..., Exit]) -> Callable[..., Exit]:
     """Give a command the fields of `Selected` as options, in place of its first parameter."""
-    shared, own = (
-        get_type_hints(Selected, include_extras=True),
-        get_type_hints(command, include_extras=True),
-    )
+    shared = _shared_hints()
+    own = get_type_hints(command, include_extras=True)
     keyword = inspect.Parameter.KEYWORD_ONLY
     parameters = [
         inspect.Parameter(field.name, keyword, default=field.default, annotation=shared[field.name])

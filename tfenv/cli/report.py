@@ -12,7 +12,7 @@ from tfenv.errors import Exit
 
 def report(
     paths: Annotated[
-        list[Path], Argument(metavar="PATH...", help="JSON reports, or folders that hold them.")
+        list[Path], Argument(metavar="PATH", help="JSON reports, or folders that hold them.")
     ],
     format: Annotated[
         Literal["text", "json", "junit", "markdown", "html"], Option(help="What to print.")

@@ -21,7 +21,7 @@ _OVERVIEW = ("sm_50", "sm_61", "sm_70", "sm_75", "sm_86", "sm_90", "sm_120")
 def scan(
     targets: Annotated[
         list[str],
-        Argument(metavar="TARGET...", help="A library, folder, wheel, name==version or image:REF."),
+        Argument(metavar="TARGET", help="A library, folder, wheel, name==version or image:REF."),
     ],
     gpu: Gpus = None,
     host: Host = None,

@@ -61,7 +61,8 @@ def _packed(binary: Binary, position: int, end: int, inspect: bool) -> Iterator[
     """A run of containers with nothing but zeros between them: anything else is damage."""
     while position < end:
         container = fatbin.read_container(binary, position, end)
-        yield _contained(binary, container, _FATBIN_SECTION, inspect)
+        if container.entries:  # nvcc links an empty one into a library that has only PTX
+            yield _contained(binary, container, _FATBIN_SECTION, inspect)
         position += container.size
         while position < end:
             ahead = binary.read(position, min(4096, end - position))
@@ -134,7 +135,7 @@ def _contained(binary: Binary, container: Container, section: str, inspect: bool
 
 def _is_nccl(binary: Binary, container: Container) -> bool:
     """Linked-in NCCL has no PTX. A cubin starts with its section names, which name its kernels."""
-    if not container.entries or any(entry.code.kind == PTX for entry in container.entries):
+    if any(entry.code.kind == PTX for entry in container.entries):
         return False
     return b"nccl" in (fatbin.payload(binary, container.entries[0], 16384) or b"")
 

@@ -64,8 +64,9 @@ class LockStore:
         cached = cache_dir("locks") / f"{key[:32]}{_SUFFIX}"
 
         if not previous and not upgrade:
-            alike = [Lock.read(cached)] if cached.is_file() else _shipped()
-            previous = next((lock for lock in alike if str(lock.stack) == str(plan.stack)), None)
+            known = [Lock.read(cached)] if cached.is_file() else _shipped()
+            alike = (lock for lock in known if str(lock.stack) == str(plan.stack))
+            previous = min(alike, key=lambda lock: len(lock.changes_for(request)), default=None)
         if previous and not previous.changes_for(request):
             lock = previous
         else:
