@@ -130,6 +130,7 @@ def test_a_real_image_is_pushed_and_runs_under_apptainer():
     environment = os.environ | {
         "PATH": f"{tools.conda_forge('apptainer')}/bin:{os.environ['PATH']}"
     }
+    environment["APPTAINER_USERNS"] = "1"  # its unprivileged mode, as on most clusters
     name = "sm_61-tf1.15"
     try:
         for format in ("apptainer", "sbatch"):
@@ -140,7 +141,7 @@ def test_a_real_image_is_pushed_and_runs_under_apptainer():
     finally:
         engines.remove(f"tfenv:{name}")
 
-    app = ["apptainer", "run", "--app", "validate", "image", "--json"]
+    app = ["apptainer", "exec", "image", "python", "/opt/tfenv-suite.pyz", "--json"]
     assert json.loads(subprocess.check_output(app, env=environment))["status"] == "incomplete"
     assert subprocess.run([f"./{name}.sbatch", "image"], env=environment).returncode == 3
     (report,) = tfenv("report", "reports", "--json").json["environments"]
