@@ -101,6 +101,8 @@ def test_the_users_source_settings():
 def test_what_cannot_work_is_refused_before_the_engine_is_asked(monkeypatch):
     with pytest.raises(RefusalError, match="XLA needs sm_35"):
         resolve(request_for("3.0", "2.3", bazel_flags=("--config=xla",)))
+    with pytest.raises(RefusalError, match="from source, XLA needs sm_35"):
+        resolve(request_for("3.0", "2.3", "auto", xla=True))
     with pytest.raises(InputError, match="--builder IMAGE"):
         recipe(request_for("3.0", "2.3"))
     monkeypatch.setenv("DOCKER_HOST", "unix:///absent")

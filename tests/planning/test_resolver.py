@@ -95,7 +95,7 @@ def test_reasons_and_warnings(flags, said):
         ("--gpu sm_50 --tf 2.22 --method retarget", "nor PTX", "Without --method"),
         ("--gpu sm_120 --driver 535", "older than sm_120", "570"),
         ("--gpu 70 --gpu 80 --gpu 90 --gpu 120", "no room", "two images"),
-        ("--gpu K80 --gpu 120", "Nothing can", "two images"),
+        ("--gpu K80 --gpu 120", "No release can", "two images"),
         ("--gpu 'Jetson Nano'", "x86-64", "JetPack"),
         ("--gpu 2.1", "No TensorFlow release", "CPU"),
         ("--gpu T4 --tf 1.4", "cannot build", "tfenv scan"),

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -77,6 +78,15 @@ def test_plain_2_21_cannot_find_the_cusolver_that_it_installed(plain_install, in
     """
     assert inside(both) == [False, "failed"]
     assert inside(both, LD_LIBRARY_PATH=folder) == [True, "passed"]
+
+
+def test_the_exports_of_plan_pip_cure_it(plain_install):
+    commands = run("plan", "--gpu=sm_86", "--tf=2.21", "--pip", "--json").json["environments"][0][
+        "pip"
+    ]
+    script = "\n".join(line for line in commands if "pip install" not in line) + " --device=none"
+    path = f"{plain_install.parent}:{Path(sys.executable).parent}:{os.environ['PATH']}"
+    subprocess.run(["sh", "-ec", script], env=os.environ | {"PATH": path}, check=True)
 
 
 def test_a_cudnn_that_is_too_old(inside, site):

@@ -60,9 +60,10 @@ def parse(text: str) -> Arch:
     if len(choices) == 1:
         return choices[0]
     if choices:
-        options = " or ".join(f"{describe(arch)} as {card}" for card, arch in cards)
+        is_one_card = len({card for card, _ in cards}) == 1
+        options = (describe(a) if is_one_card else f"{card}, {describe(a)}" for card, a in cards)
         raise InputError(
-            f"{text!r} can mean {options}.",
+            f"{text!r} {'was sold as' if is_one_card else 'can mean'} {' or '.join(options)}.",
             f"Which one is yours? Name it as {' or '.join(map(str, choices))}; "
             "`nvidia-smi --query-gpu=compute_cap --format=csv` tells.",
         )

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import shlex
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
@@ -35,9 +34,7 @@ def plan(
             if pip:
                 for warning in each.warnings:
                     output.warn(warning)
-                output.say(
-                    "\n".join([f"# {shlex.quote(each.request.name)}: {each.stack}", *commands])
-                )
+                output.say("\n".join(commands))
             else:
                 show(each)
             if each is not plans[-1]:

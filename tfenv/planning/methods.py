@@ -88,7 +88,7 @@ def retarget(request: Request, release: Release) -> Way:
             f"CUDA {chosen.toolkit.major} to compile them with"
         )
     if not fits(release, request.gpus):
-        raise NoRoom(f"its modules have no room for the SASS of {gpu_list(request.gpus)} at once")
+        raise NoRoom(f"the modules of {release.version} have no room for all that SASS at once")
     reasons = tuple(
         f"The stock wheel lacks SASS for {gpu} in {_lacking(release, gpu):,} modules; "
         "their PTX is compiled ahead of time."

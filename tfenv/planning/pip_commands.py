@@ -11,10 +11,9 @@ from tfenv.planning.request import RETARGET, SOURCE
 
 # Some releases' RUNPATH misses a library (2.21.0's misses cuSOLVER), and older ones have none.
 _NVIDIA = """NVIDIA="$(python -c 'import nvidia; print(nvidia.__path__[0])')\""""
-_WHEEL_PATHS = [
-    'export LD_LIBRARY_PATH="$(printf %s: "$NVIDIA"/*/lib)${LD_LIBRARY_PATH:-/usr/lib}"',
-]
-_CONDA_PATHS = ['export LD_LIBRARY_PATH="$CONDA_PREFIX/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"']
+_LIBRARY_PATH = 'export LD_LIBRARY_PATH="{}${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}"'
+_WHEEL_PATHS = [_LIBRARY_PATH.format('$(ls -d "$NVIDIA"/*/lib | paste -sd:)')]
+_CONDA_PATHS = [_LIBRARY_PATH.format("$CONDA_PREFIX/lib")]
 _XLA_PATHS = [
     'export PATH="$NVIDIA/cuda_nvcc/bin:$PATH"',
     'export XLA_FLAGS="--xla_gpu_cuda_data_dir=$NVIDIA/cuda_nvcc"',
@@ -22,7 +21,7 @@ _XLA_PATHS = [
 
 
 def pip_commands(plan: Plan) -> list[str]:
-    """To be run in a fresh virtual environment; or a conda one, if CUDA predates its wheels."""
+    """They end with the validation of what they have installed."""
     stack = plan.stack
     gpus = [f"--gpu={gpu}" for gpu in stack.gpus]
     if stack.method == SOURCE:
@@ -34,7 +33,9 @@ def pip_commands(plan: Plan) -> list[str]:
     wheels = [each.requirement for each in plan.libraries if not each.conda]
     tensorflow, *pins = plan.tensorflow_requirements
 
-    commands, installed = [], shlex.quote(tensorflow)
+    kind = "conda" if conda else f"Python {stack.python} virtual"
+    commands = [f"# {stack}", f"# Run these in a new {kind} environment; --python picks another."]
+    installed = shlex.quote(tensorflow)
     if conda:
         commands.append(f"conda install -c conda-forge python={stack.python} {shlex.join(conda)}")
     if stack.method == RETARGET:

@@ -33,10 +33,10 @@ def resolve(request: Request, measured: Release | None = None) -> Plan:
     try:
         return _search(request, measured)
     except Obstacle as obstacle:
-        what = f"TensorFlow {request.tensorflow} cannot" if request.tensorflow else "Nothing can"
+        what = f"TensorFlow {request.tensorflow} cannot" if request.tensorflow else "No release can"
         how = "" if request.method == AUTO else f" with --method {request.method}"
         raise RefusalError(
-            f"{what} be made to work on {gpu_list(request.gpus)}{how}: {obstacle}.",
+            f"{what} be made native on {gpu_list(request.gpus)}{how}: {obstacle}.",
             " ".join(_alternatives(request, obstacle)) or "`tfenv plan --help` has the choices.",
         ) from None
 
@@ -78,7 +78,7 @@ def _search(request: Request, measured: Release | None = None) -> Plan:
         candidates = [each for each in candidates if is_within(each.version, asked)]
         candidates = candidates or [releases.find(asked)]
 
-    obstacles: dict[str, Obstacle] = {}  # for each release, the last one
+    obstacles: dict[str, Obstacle] = {}  # for each release, the most telling one
     for group in _METHODS[request.method]:
         for release in candidates:
             for method in group:
@@ -87,8 +87,11 @@ def _search(request: Request, measured: Release | None = None) -> Plan:
                 except NoRoom:
                     raise
                 except Obstacle as obstacle:
-                    if method is not methods.source or release.version not in obstacles:
+                    earlier = obstacles.setdefault(release.version, obstacle)
+                    if method is not methods.source:
                         obstacles[release.version] = obstacle
+                    elif len(candidates) == 1 and str(earlier) != str(obstacle):
+                        obstacles[release.version] = Obstacle(f"{earlier}; from source, {obstacle}")
                     continue
                 return _plan(request, release, python, way, _why(request, release, obstacles))
     raise _telling_obstacle(request, candidates, obstacles)
@@ -107,7 +110,7 @@ def _telling_obstacle(
         and (not request.cudnn or is_within(release.fact("cudnn"), request.cudnn.split(".")[0]))
     ]
     release = (in_question or candidates)[0]
-    return Obstacle(f"for {release.version}, {obstacles[release.version]}; others fail too")
+    return Obstacle(f"for {release.version}, {obstacles[release.version]}")
 
 
 def _python(request: Request, release: Release) -> str:
