@@ -88,6 +88,11 @@ gpu-memory: Could not create cudnn handle: CUDNN_STATUS_INTERNAL_ERROR
 gpu-skipped: Ignoring gpu device (device: 1) with Cuda multiprocessor count: 7. The minimum required count is 8.
 numpy-abi: AttributeError: module 'numpy' has no attribute 'object'.
 protobuf-too-new: TypeError: Descriptors cannot be created directly.
+protobuf-too-old: ImportError: cannot import name 'builder' from 'google.protobuf.internal'
+driver-too-old: Could not create cudnn handle: CUDNN_STATUS_NOT_INITIALIZED. Possibly insufficient driver version: 384.81.0
+gpu-memory: InternalError: Blas GEMM launch failed : a.shape=(32, 784)
+ptxas-bad: ptxas fatal   : Unsupported .version 8.5; current version is '8.3'
+undecided: Could not load dynamic library 'libcupti.so.11.0'; dlerror: libcupti.so.11.0: cannot open shared object file
 cpu-instructions: The TensorFlow library was compiled to use AVX instructions, but these aren't available on your machine.
 cpu-only-build: {'is_cuda_build': False, 'is_rocm_build': False}
 cpu-fallback: Num GPUs Available:  0

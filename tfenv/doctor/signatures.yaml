@@ -63,12 +63,12 @@ driver-too-old:
   fix: >-
     Upgrade the driver; or keep it, and add --driver with its version (from `nvidia-smi`) when
     you build, to get a stack that runs on it. {build}
-  explains: [no-device, cpu-fallback, ptx-jit]
+  explains: [no-device, cpu-fallback, ptx-jit, gpu-memory]
   patterns:
     - driver version is insufficient for cuda runtime|cuda_?error_?insufficient_?driver
     - unsatisfied condition:cuda>=
     - ptx was compiled with an unsupported toolchain|cuda_?error_?unsupported_?ptx_?version
-    - driver on your system is too old
+    - driver on your system is too old|possibly insufficient driver version
 
 gpu-lost:
   severity: fault
@@ -127,6 +127,7 @@ no-device:
   explains: [cpu-fallback, cuda-runtime-absent]
   patterns:
     - cuda_?error_?no_?device|no cuda-capable device is detected|no devices were found
+    - failed call to cuinit:unknown error \(100\)
 
 wrong-package:
   severity: fault
@@ -179,6 +180,16 @@ protobuf-too-new:
     - descriptors cannot (not)? be created directly
     - downgrade the protobuf package to 3\.20
     - messagefactory' object has no attribute 'getprototype'
+
+protobuf-too-old:
+  severity: fault
+  scope: environment
+  summary: The installed protobuf is older than the one that TensorFlow, or a package beside it, was generated with.
+  fix: Run `pip check`, and upgrade protobuf as far as TensorFlow allows. {build}
+  explains: [import-failed]
+  patterns:
+    - cannot import name '(builder|runtime_version)' from 'google\.protobuf
+    - detected (mismatched|incompatible) protobuf gencode/runtime
 
 import-failed:
   severity: fault
@@ -307,6 +318,7 @@ ptxas-bad:
     - ptxas [\d.]+ has a bug|ptxas returned an error during compilation
     - couldn't find a suitable version of ptxas|no ptx compilation provider is available
     - ptxas too old|ptxas does not support cc|ptxas fatal:value 'sm_\w+' is not defined
+    - unsupported \.version [\d.]+; current version is
     - you are using ptxas [\d.]+,which is older than
     - not_?found:\./bin/ptxas not found
 
@@ -319,6 +331,7 @@ gpu-memory:
     - (could not|failed to) create (cudnn|cublas) handle
     - cudnn_status_(internal_error|alloc_failed)|cublas_status_(alloc_failed|not_initialized)
     - cuda_error_out_of_memory|oom when allocating tensor|\(gpu_\d+_bfc\) ran out of memory
+    - blas \w+ launch failed|resourceexhaustederror.{0,80}failed to allocate memory
     - failed to get convolution algorithm|resource_?exhausted:out of memory
 
 invalid-handle:
@@ -349,7 +362,7 @@ build-compiler:
   patterns:
     - unsupported (cuda)? gpu architecture
     - unsupported gnu version|gcc versions later than [\d.]+ are not supported
-    - invalid compute capability
+    - invalid compute capability|nvcc fatal:value '\w+' is not defined for option
 
 build-memory:
   severity: fault
@@ -483,6 +496,13 @@ factory-registered:
   patterns:
     - unable to register cu(dnn|fft|blas) factory|when one has already been registered
     - computation placer already registered
+
+cupti-absent:
+  severity: noise
+  summary: CUPTI is not found. Only the profiler needs it.
+  fix: None is needed.
+  patterns:
+    - library ['"]?(lib)?cupti
 
 tensorrt-absent:
   severity: noise
