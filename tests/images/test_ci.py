@@ -40,7 +40,9 @@ def test_init_gives_a_matrix_that_plans_and_overwrites_nothing():
 
 @pytest.mark.index
 def test_actionlint_accepts_the_workflows():
-    tfenv("init", "with", "--install", "git+https://example.com/tfenv@v1")
+    tfenv(
+        "init", "with", "--install", "git+https://example.com/tfenv@v1", "--registry=example.com/tf"
+    )
     tfenv("init", "without")
     workflows = [*Path().glob("*/.github/workflows/*"), *ROOT.glob(".github/workflows/*")]
     assert len(workflows) == 4
@@ -64,7 +66,7 @@ def test_the_workflows_promotion_tags_the_digest_only_after_a_gpu_pass(tmp_path)
         Path(".config/containers/registries.conf").write_text(
             f'[[registry]]\nlocation="{registry.address}"\ninsecure=true'
         )
-        environment = os.environ | {"NAME": "lab", "REGISTRY": registry.address, "IMAGE": "Team/TF"}
+        environment = os.environ | {"NAME": "lab", "TFENV_REGISTRY": registry.repository}
         environment["HOME"] = str(tmp_path)
         environment["PATH"] = f"{tools.HADOLINT.parent}:{os.environ['PATH']}"
         published = {"digest": registry.digest("lab-1"), "release_tags": ["lab"]}

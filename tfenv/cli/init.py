@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from tfenv.cli import output
 from tfenv.cli.options import AsJson, Gpus
+from tfenv.cli.publish import Registry
 from tfenv.errors import Exit, InputError
 
 
@@ -17,11 +18,13 @@ def init(
         str | None,
         Option(metavar="SPEC", help="What CI installs tfenv from, such as git+https://..."),
     ] = None,
+    registry: Registry = None,
     force: Annotated[bool, Option("--force", help="Replace files that are there.")] = False,
     as_json: AsJson = False,
 ) -> Exit:
     """Write a commented matrix, its schema, and a GitHub workflow that builds and publishes it."""
     from tfenv.images import ci
+    from tfenv.images.publish import parse_repository
     from tfenv.planning import local_gpus
     from tfenv.planning.request import matching
     from tfenv.planning.selection import parse_gpus
@@ -31,9 +34,9 @@ def init(
     spec = install or ci.install_spec()
     if spec:
         matching(r"[\w./:@+=#&~ \[\]-]+", spec, "something that pip installs", "git+https://...")
-    files = {
-        folder / path: text for path, text in ci.project_files(list(map(str, gpus)), spec).items()
-    }
+    repository = parse_repository(registry) if registry else None
+    texts = ci.project_files(list(map(str, gpus)), spec, repository)
+    files = {folder / path: text for path, text in texts.items()}
     taken = [str(path) for path in files if path.exists()]
     if taken and not force:
         raise InputError(f"Already there: {', '.join(taken)}.", "--force replaces them.")
@@ -46,7 +49,9 @@ def init(
         output.say("\n".join(f"Wrote {path}" for path in files))
         output.say("Name your GPUs in tfenv.yaml, run `tfenv lock --all`, and commit it all.")
     if not spec:
+        output.note("For the workflow, set the repository variable TFENV_INSTALL to tfenv's URL.")
+    if not repository:
         output.note(
-            "For the workflow, set the repository variable TFENV_INSTALL to tfenv's git URL."
+            "For the workflow, set the repository variable TFENV_REGISTRY to where images go."
         )
     return Exit.OK

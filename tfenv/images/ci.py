@@ -58,13 +58,17 @@ def _bake(rows: Sequence[dict[str, Any]], contexts: Path) -> dict[str, Any]:
     return {"group": {"default": {"targets": list(targets)}}, "target": targets}
 
 
-def project_files(gpus: Sequence[str], install: str | None) -> dict[Path, str]:
+def project_files(
+    gpus: Sequence[str], install: str | None, registry: str | None
+) -> dict[Path, str]:
     from tfenv.planning.schema import json_schema
 
     return {
         Path("tfenv.yaml"): fill("ci/tfenv.yaml.j2", gpus=gpus),
         Path("tfenv.schema.json"): json.dumps(json_schema(), indent=1) + "\n",
-        Path(".github/workflows/tfenv.yml"): fill("ci/github.yml.j2", install=install),
+        Path(".github/workflows/tfenv.yml"): fill(
+            "ci/github.yml.j2", install=install, registry=registry
+        ),
     }
 
 
