@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import os
+import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Final
 
 import rattler
 
@@ -14,6 +16,7 @@ from tfenv.index.settings import IndexSettings
 
 # What the image's machine is taken to be; the one that resolves may be a Mac.
 _SYSTEM = {"__unix": "0", "__linux": "4.18", "__glibc": "2.28"}
+_PLATFORMS: Final = ("linux-64", "noarch")
 
 
 def resolve(specs: Sequence[str]) -> list[Pin]:
@@ -38,15 +41,19 @@ def _solve(specs: Sequence[str]) -> list[rattler.RepoDataRecord]:
         )
         for name, version in _SYSTEM.items()
     ]
-    solving = rattler.solve(
-        [settings.conda_channel], specs, platforms=["linux-64", "noarch"], virtual_packages=system
-    )
-    try:
-        return asyncio.run(solving)
-    except Exception as error:  # py-rattler's errors have no common base
-        is_unsolvable = "Cannot solve" in str(error)
-        raise failure(
-            f"resolve {', '.join(specs)} from conda-forge",
-            str(error) if is_unsolvable else f"Failed to fetch: {error}",
-            "Choose another --python or --cuda.",
-        ) from error
+    pauses = [1, 3]  # unlike pip and uv, py-rattler gives up at the first dropped connection
+    while True:
+        solving = rattler.solve(
+            [settings.conda_channel], specs, platforms=_PLATFORMS, virtual_packages=system
+        )
+        try:
+            return asyncio.run(solving)
+        except Exception as error:  # its errors have no common base
+            is_unsolvable = "Cannot solve" in str(error)
+            if is_unsolvable or not pauses:
+                raise failure(
+                    f"resolve {', '.join(specs)} from conda-forge",
+                    str(error) if is_unsolvable else f"Failed to fetch: {error}",
+                    "Choose another --python or --cuda.",
+                ) from error
+            time.sleep(pauses.pop(0))

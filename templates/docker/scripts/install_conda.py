@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import rattler
@@ -36,7 +37,20 @@ async def install(lock: Path, prefix: Path, cache: Path) -> None:
     shutil.rmtree(prefix / "conda-meta")  # it holds the channel's address
 
 
+def main() -> None:
+    """Unlike pip and uv, py-rattler gives up at the first dropped connection."""
+    for pause in (2, 10, None):
+        try:
+            with tempfile.TemporaryDirectory() as scratch:
+                asyncio.run(install(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch)))
+            return
+        except Exception as error:  # its errors have no common base
+            if pause is None:
+                sys.exit(str(error))
+            print(f"Trying again in {pause} s", flush=True)
+            time.sleep(pause)
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(install(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch)))
+    main()
     os._exit(0)  # py-rattler's threads can crash an interpreter that is shutting down
