@@ -13,10 +13,11 @@ from tfenv.gpucode.arch import SASS, Code
 
 
 def ptx(target="sm_60", name="twice", body=""):
+    version = "8.7" if len(target.rstrip("a")) > len("sm_90") else "8.0"
     return f"""//
 // Generated for a test
 //
-.version 8.0
+.version {version}
 .target {target}
 .address_size 64
 .visible .entry {name}(.param .u64 values) {{

@@ -1,0 +1,37 @@
+"""TensorFlow's own kernels, retargeted, against what the driver makes of the same PTX."""
+
+import shutil
+import struct
+from pathlib import Path
+
+import pytest
+
+from tests.support import gpu
+from tfenv.catalog import cuda, tools
+from tfenv.planning.request import RETARGET, Request
+from tfenv.planning.resolver import try_resolve
+from tfenv.retarget.rewrite import Rewriter, find_jobs
+
+pytestmark = pytest.mark.gpu
+
+
+@pytest.mark.parametrize("version", ["2.10.1", "2.15.1", "2.19.1", "2.22.0"])
+def test_every_generated_kernel_runs_with_the_jit_off_and_gives_the_same_bits(version):
+    targets = (gpu.first(),)
+    plan = try_resolve(Request("", targets, tensorflow=version))
+    if not plan or plan.stack.method != RETARGET:
+        pytest.skip(f"{version} is not retargeted for this GPU")
+    stock = gpu.generated_kernels(version)
+    assert not any(gpu.ask(gpu.loaded, stock, jit=False))
+
+    new = shutil.copy(stock, "kernels.fatbin")
+    rewriter = Rewriter(targets, tools.ptxas(cuda.toolkit(plan.stack.cuda).major), tools.nvfatbin())
+    rewriter.rewrite(list(find_jobs([Path()], targets)), print)
+    results = gpu.ask(gpu.results, new, stock, jit=False)
+
+    floats = struct.unpack_from(f"{gpu.THREADS}f", gpu.BEFORE[0])
+    doubles = struct.pack(f"{gpu.THREADS}d", *floats)
+    cast = dict(results)["Cast_GPU_DT_FLOAT_DT_DOUBLE_kernel"]
+    assert cast == [gpu.digest(doubles + gpu.BEFORE[1][len(doubles) :])]
+    assert [name for name, changed in results if not changed] == []
+    assert results == gpu.ask(gpu.results, stock, stock, jit=True)
