@@ -1,6 +1,7 @@
 """Retargeting small wheels, with the real `ptxas` and nvFatbin."""
 
 import json
+import random
 import re
 import subprocess
 import zipfile
@@ -59,6 +60,26 @@ def test_only_what_lacks_sass_changes_and_the_wheel_is_valid():
         changed = new.read(LIBRARY)
     assert (changed[: len(head)], changed[len(head) + len(lacking) :]) == (head, tail)
     assert tfenv("scan", result.json["wheel"], "--gpu=sm_90").code == 0
+
+
+def test_every_other_file_comes_through_with_its_mode_and_a_damaged_one_is_refused():
+    large = library("lib.so", rodata=container(STOCK) + random.randbytes(9 << 20)).read_bytes()
+    others = {"tensorflow/a.py": b"x = 1", "tensorflow/include/b.h": b""}
+    wheel = binaries.wheel({LIBRARY: large, **others})
+    with zipfile.ZipFile(wheel, "a") as archive:
+        script = zipfile.ZipInfo("tensorflow-2.22.0+toy.data/scripts/run.py")
+        script.external_attr = 0o100755 << 16
+        archive.writestr(script, "stored as it is")
+
+    subprocess.run(["unzip", "-q", retarget(wheel, "sm_90").json["wheel"]], check=True)
+    assert Path(LIBRARY).read_bytes()[-9 << 20 :] == large[-9 << 20 :]
+    assert sorted(path.read_bytes() for path in Path("tensorflow").rglob("?.*")) == [b"", b"x = 1"]
+    moved = Path("tensorflow-2.22.0+toy.tfenv.sm90.data/scripts/run.py")
+    assert (moved.read_text(), moved.stat().st_mode & 0o777) == ("stored as it is", 0o755)
+
+    wheel.write_bytes(wheel.read_bytes().replace(b"stored as it is", b"stored as it IS"))
+    result = retarget(wheel, "sm_90")
+    assert result.code == 2 and "damaged" in result.err
 
 
 def test_other_cubins_go_first_and_then_the_ptx():

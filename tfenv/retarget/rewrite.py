@@ -73,7 +73,7 @@ class Rewriter:
             copies = {path: stack.enter_context(replacing(path)) for path in outcome.files}
             for path, copy in copies.items():
                 shutil.copy(path, copy)
-            pool = stack.enter_context(ThreadPoolExecutor(_cores()))
+            pool = stack.enter_context(ThreadPoolExecutor(cores()))
             ordered = sorted(jobs, key=lambda job: -job.weight)  # or one giant would finish alone
             futures = {pool.submit(self._do, job, copies[job.path]): job for job in ordered}
             stack.callback(lambda: [future.cancel() for future in futures])
@@ -111,5 +111,5 @@ class Rewriter:
         return list(missing), dropped, compiled
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0))
