@@ -31,7 +31,7 @@ _VENDOR_LIBRARY = re.compile(
     r"|nccl|npp|nvblas|nvgraph|nvinfer|nvjpeg|nvperf|nvrtc|nvshmem|nvJitLink|cuda(?:rt|debugger)?(?=\.)|nvidia-)"
     r".*\.so(\.|$)"
 )
-_VENDOR_FOLDER = re.compile(r"(?:^|/)(?:nvidia/|(?=cuda_))(\w+)/lib/")  # as in their wheels
+_VENDOR_FOLDER = re.compile(r"(?:^|/)(?:nvidia/|(?=cuda_|cu\d\d/))(\w+)/lib/")  # as in their wheels
 _LIBRARY_NAME = re.compile(r"\.so(\.\d+)*$")
 _TEXT_SUFFIXES = (".py", ".pyc", ".h")  # the bulk of the files, and not worth opening
 _SYSTEM_FOLDERS = {"/dev", "/proc", "/sys"}
