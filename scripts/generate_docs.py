@@ -9,7 +9,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import typer
 
@@ -54,7 +54,7 @@ def commands() -> str:
             if each.param_type_name == "argument":
                 usage = each.metavar or each.name.upper()
             else:
-                value = each.metavar or "/".join(get_args(each.type_descriptor.annotation))
+                value = each.metavar or "/".join(getattr(each.type, "choices", ()))
                 usage = f"{', '.join(each.opts)} {'' if each.is_flag else value}".strip()
             variable = f" Also `{each.envvar}`." if each.envvar else ""
             default = f" Default: `{each.default}`." if each.default else ""

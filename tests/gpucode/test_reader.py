@@ -4,6 +4,7 @@ import io
 import sys
 from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
 import lz4.block
 import pytest
@@ -36,11 +37,14 @@ def counts(path, gpu):
 @given(
     st.lists(st.sampled_from([b"a", b"ab" * 200, b"xyz", bytes(range(256))])), st.integers(0, 3000)
 )
-def test_lz4_agrees_with_the_reference(pieces, limit):
+@pytest.mark.parametrize("liblz4", [compression._liblz4, lambda: None], ids=["C", "Python"])
+def test_lz4_agrees_with_the_reference(liblz4, pieces, limit):
     data = b"".join(pieces)
     packed = lz4.block.compress(data, store_size=False)
-    assert compression.lz4_block(packed, limit) == data[:limit]
-    assert compression.lz4_whole_block(packed, len(data)) == data
+    with mock.patch.object(compression, "_liblz4", liblz4):
+        assert compression.lz4_block(packed, limit) == data[:limit]
+        assert compression.lz4_block(packed[: 2 * limit + 64], limit) == data[:limit]
+        assert compression.lz4_whole_block(packed, len(data)) == data
 
 
 def test_an_a_target_under_a_plain_header_is_seen_however_it_is_packed():
@@ -108,6 +112,8 @@ def test_a_vendor_library_needs_only_some_sass():
     assert counts("cudnn", "sm_61") == ("native", 1, 0, 1)
     library("site/nvidia/cuda_cupti/lib/libcheckpoint.so", nv_fatbin=mixed)
     assert counts("site", "sm_61") == ("native", 1, 0, 1)
+    library("nvidia/cu13/lib/libcheckpoint.so", nv_fatbin=mixed)
+    assert counts("nvidia", "sm_61") == ("native", 1, 0, 1)
     library("cudnn/libcudnn_ops.so.9", nv_fatbin=handmade(cubin_entry(80)))
     assert counts("cudnn", "sm_61")[0] == "broken"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import functools
+import gc
 import os
 import signal
 import sys
@@ -75,7 +76,10 @@ def _explained(error: Exception) -> TfenvError:
 
 
 def make_app(in_full: Container[str] | None = None) -> typer.Typer:
-    """Typer is slow to prepare options, so commands that are not `in_full` are only listed."""
+    """Typer is slow to prepare options, so the app has only the commands that are `in_full`.
+
+    If that names none, it lists them all, for `--help` and for a misspelt name.
+    """
     app = typer.Typer(
         help=tfenv.__doc__,
         callback=_root,
@@ -85,14 +89,19 @@ def make_app(in_full: Container[str] | None = None) -> typer.Typer:
         rich_markup_mode="rich",
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for panel, names in COMMANDS.items():
-        for name in names:
-            command = getattr(import_module(f"tfenv.cli.{name}"), name)
-            run = _guarded(command) if in_full is None or name in in_full else lambda: None
-            app.command(name, help=command.__doc__, rich_help_panel=panel)(run)
+    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
+    chosen = [name for name in panels if in_full is None or name in in_full]
+    for name in chosen or panels:
+        command = getattr(import_module(f"tfenv.cli.{name}"), name)
+        run = _guarded(command) if chosen else lambda: None
+        app.command(name, help=command.__doc__, rich_help_panel=panels[name])(run)
     return app
 
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
-    make_app(in_full=sys.argv[1:3])(prog_name="tfenv")
+    gc.set_threshold(100_000)  # imports make many objects and no garbage
+    try:
+        make_app(in_full=[word for word in sys.argv[1:3] if word != "--"][:1])(prog_name="tfenv")
+    finally:
+        gc.freeze()  # nor is any worth looking for on the way out

@@ -10,6 +10,15 @@ from functools import lru_cache
 
 def lz4_block(data: bytes, limit: int) -> bytes:
     """Decode up to `limit` bytes of an LZ4 block, of which `data` may be only the start."""
+    library = _liblz4()  # a hundred times faster, and most systems have it
+    if library and limit <= 255 * len(data):  # beyond what LZ4 can do, so allocate nothing
+        out = ctypes.create_string_buffer(limit)
+        if library.LZ4_decompress_safe_partial(data, out, len(data), limit, limit) == limit:
+            return out.raw
+    return _lz4_in_python(data, limit)
+
+
+def _lz4_in_python(data: bytes, limit: int) -> bytes:
     out = bytearray()
     position, end = 0, len(data)
     while position < end and len(out) < limit:
@@ -38,7 +47,7 @@ def lz4_whole_block(data: bytes, size: int) -> bytes:
     """Decode a whole block; a hundred times faster where the system has liblz4, as most do."""
     library = _liblz4()
     if not library or size > 255 * len(data):  # beyond what LZ4 can do, so allocate nothing
-        return lz4_block(data, size)
+        return _lz4_in_python(data, size)
     out = ctypes.create_string_buffer(size)
     written = library.LZ4_decompress_safe(data, out, len(data), size)
     if written < 0:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 import struct
+from functools import lru_cache
 from typing import NamedTuple
 
 from tfenv.gpucode import compression, elf
@@ -62,11 +63,15 @@ def read_container(binary: Binary, offset: int, limit: int) -> Container:
         if not kind or header_size < _ENTRY.size or is_too_large:
             raise binary.damaged(f"the GPU code at byte {offset:,} has a bad entry")
         if kind in _KINDS:
-            suffix = next((letter for flag, letter in _SUFFIXES.items() if flags & flag), "")
-            code = Code(_KINDS[kind], Arch.from_number(number), suffix)
             sizes = (packed, unpacked) if flags & (_LZ4 | _ZSTD) else (padded, padded)
-            entries.append(Entry(code, (major, minor), flags, start, *sizes))
+            entries.append(Entry(_code(kind, number, flags), (major, minor), flags, start, *sizes))
     return Container(offset, end - offset, tuple(entries))
+
+
+@lru_cache(maxsize=256)
+def _code(kind: int, number: int, flags: int) -> Code:
+    suffix = next((letter for flag, letter in _SUFFIXES.items() if flags & flag), "")
+    return Code(_KINDS[kind], Arch.from_number(number), suffix)
 
 
 def payload(binary: Binary, entry: Entry, limit: int | None = None) -> bytes | None:

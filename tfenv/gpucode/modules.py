@@ -14,12 +14,12 @@ from tfenv.gpucode.arch import PTX, Code
 from tfenv.gpucode.binary import Binary
 from tfenv.gpucode.coverage import Shape
 from tfenv.gpucode.fatbin import Container
+from tfenv.gpucode.search import Search
 
 _FATBIN_SECTION = ".nv_fatbin"
 # `__nv_relfatbin` is input to a device link, and is never loaded. The others are large tables.
 _SKIPPED_SECTIONS = {"__nv_relfatbin", ".eh_frame", ".eh_frame_hdr", ".gcc_except_table"}
 _SIGNATURES = (fatbin.MAGIC, elf.MAGIC_64, b"\n.target sm_")
-_CHUNK = 1 << 20
 
 # XLA hands these few kernels to `ptxas` at run time; no build has them compiled.
 _XLA_HELPER = re.compile(rb"__xla_\w+|redzone_checker|noop|memset32|set_\w+_condition")
@@ -75,7 +75,7 @@ def _packed(binary: Binary, position: int, end: int, inspect: bool) -> Iterator[
 def _scattered(binary: Binary, section: elf.Section, inspect: bool) -> Iterator[Module]:
     """Modules among other data. A build for one capability embeds them with no container."""
     end = section.offset + section.size
-    search = _Search(binary, _SIGNATURES if inspect else _SIGNATURES[:1], end)
+    search = Search(binary, _SIGNATURES if inspect else _SIGNATURES[:1], end)
     position = section.offset
     while True:
         position, signature = search.first_from(position)
@@ -98,30 +98,6 @@ def _scattered(binary: Binary, section: elf.Section, inspect: bool) -> Iterator[
         if module:
             yield module
         position += size
-
-
-class _Search:
-    """Finds the next of several byte strings, holding one chunk of the file at a time."""
-
-    def __init__(self, binary: Binary, signatures: tuple[bytes, ...], end: int) -> None:
-        self._binary, self._signatures, self._end = binary, signatures, end
-        self._overlap = max(map(len, signatures))
-        self._start, self._chunk = 0, b""
-
-    def first_from(self, position: int) -> tuple[int, bytes]:
-        while position < self._end:
-            if not self._start <= position < self._start + len(self._chunk) - self._overlap:
-                size = min(_CHUNK + self._overlap, self._end - position)
-                self._start, self._chunk = position, self._binary.read(position, size)
-            limit, found = _CHUNK, b""
-            for signature in self._signatures:
-                at = self._chunk.find(signature, position - self._start, limit + len(signature) - 1)
-                if at >= 0:
-                    limit, found = at, signature
-            position = self._start + limit
-            if found:
-                return position, found
-        return self._end, b""
 
 
 def _contained(binary: Binary, container: Container, section: str, inspect: bool) -> Module:

@@ -6,15 +6,17 @@ import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tfenv.catalog import gpus as gpu_names
 from tfenv.errors import InputError
 from tfenv.gpucode.arch import Arch
 from tfenv.planning import local_gpus
-from tfenv.planning.plan import Plan
 from tfenv.planning.request import Request, derived_name, gpu_list
 from tfenv.storage import shipped
+
+if TYPE_CHECKING:
+    from tfenv.planning.plan import Plan
 
 _SEARCHED = (Path("tfenv.yaml"), Path("envs/matrix.yaml"))
 
