@@ -23,6 +23,7 @@ from tfenv.catalog import cuda, facts, measure, releases
 from tfenv.errors import InputError
 from tfenv.index import conda, wheels
 from tfenv.storage import write_atomically
+from tfenv.versions import minor_of
 
 PYTHONS = [f"3.{minor}" for minor in range(7, 16)]
 Measurement = Callable[[Path], dict[str, Any]]
@@ -74,7 +75,7 @@ def discover() -> None:
     python = releases.releases()[-1].pythons[-1]
     newest = wheels.resolve(["tensorflow"], python, deps=False)[0].version
     if Version(newest) > Version(known):
-        same_minor = releases.minor_of(newest) == releases.minor_of(known)
+        same_minor = minor_of(newest) == minor_of(known)
         path = facts.DATA / "tensorflow.yaml"
         entry = f"{newest}]" if same_minor else f"{known}, {newest}]"
         write_atomically(path, path.read_text().replace(f"{known}]", entry, 1))

@@ -31,7 +31,7 @@ def cache_dir(*parts: str) -> Path:
 
 def package_sources(*subpackages: str) -> dict[str, bytes]:
     """The sources that let `subpackages` run with no tfenv installed, by relative path."""
-    files = [PACKAGE / name for name in ("__init__.py", "errors.py", "storage.py")]
+    files = [PACKAGE / name for name in ("__init__.py", "errors.py", "storage.py", "versions.py")]
     for name in subpackages:
         files += sorted((PACKAGE / name).glob("*.py"))
     return {file.relative_to(PACKAGE.parent).as_posix(): file.read_bytes() for file in files}

@@ -13,7 +13,7 @@ import pytest
 from tests.support import environments
 from tests.support.cli import ROOT, check, run, statuses
 from tfenv.catalog import tools
-from tfenv.doctor.interpreter import with_catalogue
+from tfenv.catalog.expectations import with_catalogue
 from tfenv.gpucode.arch import Arch
 from tfenv.suite import gpu_checks
 from tfenv.suite.archive import zipapp

@@ -15,8 +15,11 @@ MEASURED = DATA / "measured.json"
 
 @cache
 def table(name: str) -> Any:
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return yaml.load((DATA / f"{name}.yaml").read_bytes(), loader)
+    return read_yaml(DATA / f"{name}.yaml")
+
+
+def read_yaml(path: Path) -> Any:
+    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 @cache

@@ -17,6 +17,7 @@ from tfenv.gpucode import coverage
 from tfenv.gpucode.arch import Arch
 from tfenv.gpucode.coverage import Coverage, Shape
 from tfenv.gpucode.inventory import shapes_from_json
+from tfenv.versions import minor_of
 
 _VERSION = re.compile(r"(\d+)(?:\.(\d+)(\.\d+(?:rc\d+|\.post\d+)?)?)?")
 
@@ -63,10 +64,6 @@ class Release:
     def asks_for(self, name: str, version: str) -> bool:
         """Whether `pip install tensorflow[and-cuda]` could give this package."""
         return name in self.and_cuda and version in _specifier(self.and_cuda[name])
-
-
-def minor_of(version: str) -> str:
-    return ".".join(version.split(".")[:2])
 
 
 @cache

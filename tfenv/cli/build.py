@@ -8,15 +8,18 @@ from typer import Option
 from tfenv.cli import output
 from tfenv.cli.options import (
     AsJson,
+    AttestDir,
+    Candidate,
     Device,
     Host,
+    Registry,
     ReportDir,
     RequireGpu,
     Selected,
     Tag,
     selecting,
 )
-from tfenv.cli.publish import AttestDir, Candidate, Registry, make_publisher
+from tfenv.cli.publish import make_publisher
 from tfenv.errors import Exit, InputError
 
 

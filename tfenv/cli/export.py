@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from tfenv.cli import output
-from tfenv.cli.options import AsJson, Selected, selecting
-from tfenv.cli.publish import Registry
+from tfenv.cli.options import AsJson, Registry, Selected, selecting
 from tfenv.errors import Exit, InputError
 
 

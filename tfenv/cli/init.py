@@ -6,8 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tfenv.cli import output
-from tfenv.cli.options import AsJson, Gpus
-from tfenv.cli.publish import Registry
+from tfenv.cli.options import AsJson, Gpus, Registry
 from tfenv.errors import Exit, InputError
 
 

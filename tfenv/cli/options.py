@@ -54,6 +54,17 @@ ReportDir = Annotated[
 RequireGpu = Annotated[
     bool, Option("--require-gpu", help="Exit with 3 if the GPU checks could not run.")
 ]
+Registry = Annotated[
+    str | None,
+    Option(metavar="REPO", envvar="TFENV_REGISTRY", help="Such as registry.example.com/team/tf."),
+]
+Candidate = Annotated[
+    str,
+    Option(metavar="SUFFIX", help="Push as NAME-SUFFIX alone, leaving the real tags as they are."),
+]
+AttestDir = Annotated[
+    Path, Option(metavar="DIR", help="Where each pushed image's report and SBOM are written.")
+]
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from tfenv.cli import output
-from tfenv.cli.options import AsJson, Host, Selected, Tag, selecting
+from tfenv.cli.options import AsJson, AttestDir, Candidate, Host, Registry, Selected, Tag, selecting
 from tfenv.errors import CheckError, Exit, InputError
 
 if TYPE_CHECKING:
@@ -14,18 +14,6 @@ if TYPE_CHECKING:
     from tfenv.images.publish import Published, Publisher
     from tfenv.planning.lock import Lock
     from tfenv.planning.request import Request
-
-Registry = Annotated[
-    str | None,
-    Option(metavar="REPO", envvar="TFENV_REGISTRY", help="Such as registry.example.com/team/tf."),
-]
-Candidate = Annotated[
-    str,
-    Option(metavar="SUFFIX", help="Push as NAME-SUFFIX alone, leaving the real tags as they are."),
-]
-AttestDir = Annotated[
-    Path, Option(metavar="DIR", help="Where each pushed image's report and SBOM are written.")
-]
 
 
 @selecting

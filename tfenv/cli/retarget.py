@@ -23,11 +23,11 @@ def retarget(
     as_json: AsJson = False,
 ) -> Exit:
     """Write a wheel with native code for your GPUs, from its own PTX. Needs no Docker."""
-    from tfenv.catalog.releases import minor_of
     from tfenv.planning import retargeting
     from tfenv.planning.request import parse_version
     from tfenv.planning.selection import parse_gpus
     from tfenv.retarget.distribution import changes, summary
+    from tfenv.versions import minor_of
 
     gpus = parse_gpus(gpu or ["auto"])
     python = parse_version(python) if python else None

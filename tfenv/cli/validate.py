@@ -71,7 +71,7 @@ def _in_interpreter(python: str, expected: Expectations, device: str) -> Report:
 
 
 def _in_image(reference: str, asked: Expectations, device: str, host: str | None) -> Report:
-    from tfenv.doctor.interpreter import with_catalogue
+    from tfenv.catalog.expectations import with_catalogue
     from tfenv.images import labels, records, validation
     from tfenv.images.engine import Engine
 

@@ -20,7 +20,7 @@ from tfenv.gpucode import coverage
 from tfenv.gpucode.arch import Arch, Code
 from tfenv.gpucode.coverage import BROKEN, JIT, NATIVE, Shape
 from tfenv.planning.methods import OLDEST_WITH_XLA as LOWEST_ACCEPTED
-from tfenv.suite.cuda_config import numbers
+from tfenv.versions import numbers
 
 _MOST_MATCHES = 20  # of one pattern in one passage
 _LAST_ON_WINDOWS = (2, 10)

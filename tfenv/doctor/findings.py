@@ -8,9 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-import yaml
-
-from tfenv.catalog import gpus
+from tfenv.catalog import facts, gpus
 from tfenv.gpucode.arch import Arch
 from tfenv.planning.methods import needs_own_builder
 from tfenv.planning.request import SOURCE, Request
@@ -94,8 +92,7 @@ class Situation:
 
 @cache
 def signatures() -> dict[str, Signature]:
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    rows = yaml.load(Path(__file__).with_name("signatures.yaml").read_bytes(), loader)
+    rows = facts.read_yaml(Path(__file__).with_name("signatures.yaml"))
     for row in rows.values():
         row["patterns"] = tuple(re.compile("".join(p.split())) for p in row.get("patterns", ()))
     return {id: Signature(id, **row) for id, row in rows.items()}

@@ -3,29 +3,17 @@
 from __future__ import annotations
 
 import json
-import os
 import shutil
-import subprocess
 import tempfile
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
-from tfenv.catalog import cuda, releases
+from tfenv import process
+from tfenv.catalog.expectations import with_catalogue
 from tfenv.errors import InputError
 from tfenv.suite.archive import zipapp
 from tfenv.suite.report import Report
 from tfenv.suite.subject import Expectations
-
-
-def with_catalogue(expected: Expectations) -> Expectations:
-    """Add what the suite must know of every release."""
-    known = {
-        each.minor: {"cuda": each.cuda, "cudnn": each.fact("cudnn"), "sonames": each.sonames}
-        for each in releases.releases()
-    }
-    drivers = {toolkit.version: toolkit.driver for toolkit in cuda.toolkits()}
-    return replace(expected, releases=known, drivers=drivers)
 
 
 def validate(
@@ -35,28 +23,18 @@ def validate(
     found = shutil.which(python) or shutil.which(Path(python, "bin/python"))
     if not found:
         raise InputError(f"{python} is not a program.", "Name one such as .venv/bin/python.")
+    lines: list[str] = []
+
+    def read(line: str) -> None:
+        lines.append(line.strip())
+        if line.startswith("checking "):
+            progress(lines[-1])
+
     with tempfile.TemporaryDirectory() as folder:
         suite, output = Path(folder, "suite.pyz"), Path(folder, "report.json")
         suite.write_bytes(zipapp(with_catalogue(expected)))
         visible = {} if device == "all" else {"CUDA_VISIBLE_DEVICES": device.replace("none", "")}
-        lines = []
-        with subprocess.Popen(
-            [Path(found).absolute(), suite, "--report", output],
-            env=os.environ | visible,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-            errors="replace",
-        ) as process:
-            try:
-                for line in process.stderr or ():
-                    lines.append(line.strip())
-                    if line.startswith("checking "):
-                        progress(lines[-1])
-            except BaseException:
-                process.terminate()
-                raise
+        process.follow([Path(found).absolute(), suite, "--report", output], visible, read)
         if not output.is_file():
             raise InputError(
                 f"The suite did not run under {python}: {lines[-1] if lines else 'no output'}",

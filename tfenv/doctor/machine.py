@@ -16,9 +16,9 @@ from tfenv.doctor import environment, interpreter
 from tfenv.doctor.findings import WARNING, Finding, Sighting, Situation, conclude
 from tfenv.planning import local_gpus
 from tfenv.planning.local_gpus import LocalGpus
-from tfenv.suite.cuda_config import numbers
 from tfenv.suite.report import Report
 from tfenv.suite.subject import Expectations
+from tfenv.versions import numbers
 
 _NVIDIA, _INTEGRATED = "0x10de", ("0x8086", "0x1002")  # PCI vendors
 _ENOUGH_DISK = 15e9

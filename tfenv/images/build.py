@@ -12,7 +12,7 @@ from shutil import copyfileobj
 
 from filelock import FileLock
 
-from tfenv.doctor.interpreter import with_catalogue
+from tfenv.catalog.expectations import with_catalogue
 from tfenv.errors import BuildError, HostError
 from tfenv.images import labels, records, source, validation
 from tfenv.images.buildlog import BuildLog, Progress

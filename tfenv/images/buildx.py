@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 import subprocess
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from tfenv import process
 from tfenv.errors import HostError
 from tfenv.images.buildlog import BuildLog
 from tfenv.images.context import Context
@@ -27,25 +27,13 @@ def build(
     with tempfile.TemporaryDirectory() as folder:
         context.write_folder(Path(folder))
         flags = [f"--{name}={value}" for name, value in options.items()]
-        with subprocess.Popen(
-            [docker, "buildx", "build", "--progress=plain", "--load", *flags, folder],
-            env={
-                **os.environ,
-                **environment,
-                # The engine's own builder, which sees its images; another may be the selected one.
-                "BUILDX_BUILDER": environment.get("DOCKER_CONTEXT", "default"),
-                "BUILDX_NO_DEFAULT_ATTESTATIONS": "1",
-            },
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-        ) as process:
-            try:
-                for line in process.stdout or ():
-                    log.read_plain(line)
-            except BaseException:
-                process.terminate()
-                raise
-    if process.returncode:
-        raise log.failure(f"docker buildx exited with status {process.returncode}")
+        command = [docker, "buildx", "build", "--progress=plain", "--load", *flags, folder]
+        variables = {
+            **environment,
+            # The engine's own builder, which sees its images; another may be the selected one.
+            "BUILDX_BUILDER": environment.get("DOCKER_CONTEXT", "default"),
+            "BUILDX_NO_DEFAULT_ATTESTATIONS": "1",
+        }
+        status = process.follow(command, variables, log.read_plain)
+    if status:
+        raise log.failure(f"docker buildx exited with status {status}")

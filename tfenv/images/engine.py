@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import json
 import os
 import platform
 import re
@@ -26,7 +25,7 @@ from docker.types import DeviceRequest
 from docker.utils import parse_repository_tag
 
 from tfenv.errors import HostError, InputError
-from tfenv.images import buildx
+from tfenv.images import buildx, events
 from tfenv.images.buildlog import BuildLog, Progress
 from tfenv.images.context import Context
 from tfenv.images.objects import CachedStep, Devices, Finished, Image, StartError, TransferError
@@ -35,7 +34,6 @@ CONTAINER_LABEL = "tfenv.container"
 
 _LOST = (requests.RequestException, urllib3.exceptions.HTTPError, ConnectionError, TimeoutError)
 _NEEDS_SESSION = ("failed to read downloaded context", "no active sessions")
-_DIGEST = re.compile(r"digest: (sha256:[0-9a-f]{64})")
 
 
 class Engine:
@@ -110,13 +108,14 @@ class Engine:
     def pull(self, reference: str, progress: Progress) -> None:
         repository, tag = parse_repository_tag(reference)
         with _calling(), _transferring():
-            _follow(self._api.pull(repository, tag or "latest", True, decode=True), progress)
+            stream = self._api.pull(repository, tag or "latest", stream=True, decode=True)
+            events.follow_transfer(stream, progress)
 
     def push(self, reference: str, progress: Progress) -> str:
         """The digest that the engine says it pushed."""
         with _calling(), _transferring():
-            events = self._api.push(*parse_repository_tag(reference), stream=True, decode=True)
-            digest = _follow(events, progress)
+            stream = self._api.push(*parse_repository_tag(reference), stream=True, decode=True)
+            digest = events.follow_transfer(stream, progress)
         if not digest:
             raise TransferError("unexpected EOF: the push ended with no digest")
         return digest
@@ -138,7 +137,8 @@ class Engine:
             url = f"{self._api.base_url}/v{self._api.api_version}/build"
             headers = {"Content-Type": "application/x-tar"}
             with self._api.post(url, archive, params=query, headers=headers, stream=True) as reply:
-                fault = _follow_build(reply, log) if reply.ok else reply.text
+                lines = reply.iter_lines(chunk_size=None)
+                fault = events.follow_build(lines, log) if reply.ok else reply.text
         if fault and any(symptom in fault for symptom in _NEEDS_SESSION):
             given = {name: value for name, value in options.items() if value}
             log.restart("Building through `docker buildx`, since this engine needs a session.")
@@ -156,8 +156,8 @@ class Engine:
         devices: Devices | None = None,
     ) -> Finished:
         """Run `command` with `files` copied in. No folder is shared, and no container is left."""
-        requests = [_device_request(devices)] if devices else None
-        settings = self._api.create_host_config(device_requests=requests, network_mode="none")
+        gpus = [_device_request(devices)] if devices else None
+        settings = self._api.create_host_config(device_requests=gpus, network_mode="none")
         with _calling(), self._container(image, command, settings, no_gpu=not devices) as container:
             self._api.put_archive(container, "/", _archive(files))
             try:
@@ -297,37 +297,6 @@ def _transferring() -> Iterator[None]:
         raise
     except DockerException as error:  # a credential helper
         raise TransferError(f"unauthorized: {error}") from error
-
-
-def _follow(events: Iterator[dict[str, Any]], progress: Progress) -> str | None:
-    """The digest at the end of a pull or push. Failure, too, arrives inside an HTTP 200."""
-    digest, sent = None, {}
-    for event in events:
-        if fault := _fault(event):
-            raise TransferError(fault)
-        if match := _DIGEST.search(event.get("status", "")):
-            digest = match[1]
-        if current := event.get("progressDetail", {}).get("current"):
-            sent[event.get("id")] = current
-            progress(f"{sum(sent.values()) / 1e9:.1f} GB")
-    return digest
-
-
-def _follow_build(reply: requests.Response, log: BuildLog) -> str | None:
-    is_built = False
-    for event in map(json.loads, filter(None, reply.iter_lines(chunk_size=None))):
-        if fault := _fault(event):
-            return fault
-        if event.get("id") == "moby.buildkit.trace":
-            log.read_trace(event["aux"])
-        is_built |= event.get("id") == "moby.image.id"
-    if not is_built:
-        raise ConnectionError("the build ended with no image")
-    return None
-
-
-def _fault(event: Mapping[str, Any]) -> str | None:
-    return str(event.get("errorDetail", {}).get("message") or event.get("error") or "") or None
 
 
 def _archive(files: Mapping[str, bytes]) -> bytes:

@@ -6,7 +6,7 @@ import base64
 import re
 from dataclasses import replace
 
-from tfenv.doctor.interpreter import with_catalogue
+from tfenv.catalog.expectations import with_catalogue
 from tfenv.images import labels
 from tfenv.images.templating import fill
 from tfenv.planning.lock import Lock

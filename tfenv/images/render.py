@@ -16,6 +16,7 @@ from tfenv.index.settings import IndexSettings
 from tfenv.planning.lock import Lock
 from tfenv.planning.request import RETARGET, SOURCE, Request
 from tfenv.storage import package_sources, shipped
+from tfenv.versions import minor_of
 
 DEFAULT_BASE = "debian:bookworm-slim"
 
@@ -42,7 +43,7 @@ def render(request: Request, lock: Lock, settings: IndexSettings | None = None) 
         stack=stack,
         recipe=recipe,
         base=base,
-        site=f"/opt/python/lib/python{releases.minor_of(stack.python)}/site-packages",
+        site=f"/opt/python/lib/python{minor_of(stack.python)}/site-packages",
         labels=labels.for_image(request, lock, base),
     ).encode()
     for name in scripts:

@@ -14,7 +14,7 @@ from tfenv.gpucode.arch import Arch
 from tfenv.planning import methods
 from tfenv.planning.plan import Stack
 from tfenv.planning.request import SOURCE, Request
-from tfenv.suite.cuda_config import numbers
+from tfenv.versions import minor_of, numbers
 
 _PORTABLE_CPU_FLAGS = "-Wno-sign-compare"  # `configure` takes an empty answer for -march=native
 _APT = "build-essential ca-certificates curl git patch patchelf unzip xxd xz-utils zip"
@@ -81,7 +81,7 @@ def recipe(request: Request, stack: Stack) -> Recipe:
     last = {**({} if fact("hermetic") else {"TF_NEED_TENSORRT": "0"}), **stack_variables}
     flags += [f"--{option}={name}={value}" for name, value in last.items()]
 
-    python = releases.minor_of(stack.python)
+    python = minor_of(stack.python)
     compiler = {"GCC_HOST_COMPILER_PATH": "/usr/bin/gcc"}
     if clang:
         compiler = {"CLANG_CUDA_COMPILER_PATH": "/opt/llvm/bin/clang"}

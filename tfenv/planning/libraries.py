@@ -10,7 +10,7 @@ from tfenv.catalog import cuda, facts, gpus
 from tfenv.catalog.cuda import Package, Toolkit
 from tfenv.catalog.releases import Release
 from tfenv.planning.request import Request, gpu_list
-from tfenv.suite.cuda_config import numbers
+from tfenv.versions import is_within, minor_of, numbers
 
 T = TypeVar("T")
 
@@ -38,13 +38,14 @@ def choose(
 
     A source build passes a `veto`, and starts from the versions that upstream builds with.
     """
+    is_stock = veto is None
     passed_over: list[str] = []
-    for toolkit in _toolkits(request, release, like_pip=not veto):
+    for toolkit in _toolkits(request, release, is_stock):
         objection = (veto(toolkit) if veto else None) or _objection(request, toolkit)
         try:
             if objection:
                 raise Obstacle(objection)
-            cudnn, notes = _cudnn(request, release, toolkit, like_pip=not veto)
+            cudnn, notes = _cudnn(request, release, toolkit, is_stock)
         except Obstacle as obstacle:
             passed_over.append(str(obstacle))
             continue
@@ -58,29 +59,24 @@ def choose(
     raise Obstacle(next((why for why in passed_over if "--" in why), passed_over[0]))
 
 
-def is_within(version: str, asked: str | None) -> bool:
-    """12.5.1 is within 12 and 12.5."""
-    return not asked or numbers(version)[: len(numbers(asked))] == numbers(asked)
-
-
 def driver_suffices(driver: str | None, least: str) -> bool:
     """A bare branch, such as 525, stands for its latest release."""
     return not driver or numbers(driver) >= numbers(least)[: len(numbers(driver))]
 
 
-def _toolkits(request: Request, release: Release, like_pip: bool) -> list[Toolkit]:
+def _toolkits(request: Request, release: Release, is_stock: bool) -> list[Toolkit]:
     """A stock wheel is bound to the sonames that it opens; a source build is not."""
-    opened = {soname for soname in release.sonames if like_pip and "cudnn" not in soname}
+    opened = {soname for soname in release.sonames if is_stock and "cudnn" not in soname}
     usable = [
         toolkit
         for toolkit in cuda.toolkits()
         if numbers(toolkit.version) >= numbers(release.cuda)
-        and (like_pip or numbers(toolkit.version) <= numbers(release.fact("newest_cuda")))
+        and (is_stock or numbers(toolkit.version) <= numbers(release.fact("newest_cuda")))
         and opened <= {soname for package in toolkit.packages for soname in package.sonames}
     ]
     if not usable:
         raise Obstacle(f"it is built for CUDA {release.cuda}, which the catalogue lacks")
-    minor = ".".join(request.cuda.split(".")[:2]) if request.cuda else None
+    minor = minor_of(request.cuda) if request.cuda else None
     asked = [toolkit for toolkit in usable if is_within(toolkit.version, minor)]
     if not asked:
         raise Obstacle(
@@ -90,7 +86,7 @@ def _toolkits(request: Request, release: Release, like_pip: bool) -> list[Toolki
         )
     if request.cuda and request.cuda.count(".") > 1 and request.cuda != asked[0].release:
         raise Obstacle(f"the catalogue has one CUDA {minor}; ask for it as --cuda {minor}")
-    return _preferred(asked, lambda each: like_pip and _pip_would_give(release, each.packages))
+    return _preferred(asked, lambda each: is_stock and _pip_would_give(release, each.packages))
 
 
 def _beyond_other_toolkit(request: Request) -> str | None:
@@ -119,7 +115,7 @@ def _objection(request: Request, toolkit: Toolkit) -> str | None:
 
 
 def _cudnn(
-    request: Request, release: Release, toolkit: Toolkit, like_pip: bool
+    request: Request, release: Release, toolkit: Toolkit, is_stock: bool
 ) -> tuple[Package, list[str]]:
     least = release.fact("cudnn")
     usable = [
@@ -136,7 +132,7 @@ def _cudnn(
             f"it needs cuDNN {least} or a later {numbers(least)[0]}.x; of those measured, "
             f"--cudnn can be {_options(each.version for each in usable)}, not {request.cudnn}"
         )
-    ranked = _preferred(asked, lambda each: like_pip and _pip_would_give(release, [each]))
+    ranked = _preferred(asked, lambda each: is_stock and _pip_would_give(release, [each]))
     chosen = next((package for package in ranked if package.serves(request.gpus)), None)
     unserved = [gpus.describe(gpu) for gpu in request.gpus if ranked[0].libraries_without(gpu)]
     lack = f"cuDNN {ranked[0].version} has no SASS for {', '.join(unserved)}"

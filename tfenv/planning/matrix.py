@@ -18,8 +18,8 @@ from tfenv.errors import InputError
 from tfenv.gpucode.arch import Arch
 from tfenv.planning import local_gpus, requirements, schema
 from tfenv.planning.document import Document, Location
-from tfenv.planning.libraries import is_within
 from tfenv.planning.request import Request, Source, derived_name
+from tfenv.versions import is_within
 
 MAX_ENVIRONMENTS = 10_000
 

@@ -15,7 +15,7 @@ from tfenv.planning import libraries
 from tfenv.planning.libraries import Libraries, Obstacle
 from tfenv.planning.request import RETARGET, SOURCE, WHEEL, Request, gpu_list
 from tfenv.retarget import needs
-from tfenv.suite.cuda_config import numbers
+from tfenv.versions import numbers
 
 OLDEST_WITH_XLA = Arch(3, 5)
 RETARGET_CAVEAT = (

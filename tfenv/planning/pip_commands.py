@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import shlex
 
-from tfenv.catalog import releases
 from tfenv.errors import RefusalError
 from tfenv.planning.plan import Plan
 from tfenv.planning.request import RETARGET, SOURCE
+from tfenv.versions import minor_of
 
 # Some releases' RUNPATH misses a library (2.21.0's misses cuSOLVER), and older ones have none.
 _NVIDIA = """NVIDIA="$(python -c 'import nvidia; print(nvidia.__path__[0])')\""""
@@ -39,7 +39,7 @@ def pip_commands(plan: Plan) -> list[str]:
     if conda:
         commands.append(f"conda install -c conda-forge python={stack.python} {shlex.join(conda)}")
     if stack.method == RETARGET:
-        python = releases.minor_of(stack.python)
+        python = minor_of(stack.python)
         commands.append(f"tfenv retarget {tensorflow} {' '.join(gpus)} --python={python} -o wheels")
         label = ".".join(gpu.replace("_", "") for gpu in stack.gpus)
         installed = f"wheels/tensorflow-{stack.tensorflow}+tfenv.{label}-*.whl"

@@ -11,11 +11,11 @@ from tfenv.catalog.releases import Release
 from tfenv.errors import RefusalError
 from tfenv.gpucode.arch import TEGRA, Arch
 from tfenv.planning import methods
-from tfenv.planning.libraries import Obstacle, driver_suffices, is_within
+from tfenv.planning.libraries import Obstacle, driver_suffices
 from tfenv.planning.methods import Method, NoRoom, Way
 from tfenv.planning.plan import Plan, Stack
 from tfenv.planning.request import AUTO, RETARGET, SOURCE, WHEEL, Request, gpu_list
-from tfenv.suite.cuda_config import numbers
+from tfenv.versions import is_within, minor_of, numbers
 
 # Every release is tried with the first group of methods before any is tried with the second.
 _METHODS: dict[str, tuple[tuple[Method, ...], ...]] = {
@@ -114,7 +114,7 @@ def _telling_obstacle(
 
 
 def _python(request: Request, release: Release) -> str:
-    wanted = ".".join(request.python.split(".")[:2]) if request.python else None
+    wanted = minor_of(request.python) if request.python else None
     usable = [python for python in release.pythons if is_within(python, wanted)]
     if not usable:
         raise Obstacle(
@@ -212,7 +212,7 @@ def _other_releases(request: Request) -> Iterator[str]:
     asked = numbers(request.tensorflow or "")
     newer = [stack for stack in working if numbers(stack.tensorflow) > asked]
     which, nearest = ("oldest", newer[0]) if newer else ("newest", working[-1])
-    minor = releases.minor_of(nearest.tensorflow)
+    minor = minor_of(nearest.tensorflow)
     yield f"The {which} release that works is {nearest.tensorflow}"
     yield f"(--tf {minor}, by {nearest.method})."
     if asked[0] == 1 and numbers(nearest.tensorflow)[0] > 1:

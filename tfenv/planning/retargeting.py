@@ -20,7 +20,8 @@ from tfenv.retarget import wheel
 from tfenv.retarget.distribution import Distribution
 from tfenv.retarget.rewrite import Outcome, Rewriter
 from tfenv.storage import cache_dir, replacing
-from tfenv.suite.cuda_config import CudaConfig, numbers
+from tfenv.suite.cuda_config import CudaConfig
+from tfenv.versions import numbers
 
 
 @dataclass(frozen=True)

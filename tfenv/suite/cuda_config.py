@@ -6,14 +6,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from tfenv.versions import minor_of, numbers
+
 _DEFINE = re.compile(r'#define TF_(\w+)_VERSION "?([\d.]+)')
 _HEADER = "include/external/local_config_cuda/cuda/cuda/cuda_config.h"
-
-
-def numbers(version: str) -> tuple[int, ...]:
-    """`2.15.0rc1` as (2, 15, 0), for comparing."""
-    match = re.match(r"\d+(\.\d+)*", version)
-    return tuple(map(int, match[0].split("."))) if match else ()
 
 
 class CudaConfig(NamedTuple):
@@ -30,7 +26,7 @@ class CudaConfig(NamedTuple):
 
     @property
     def cuda(self) -> str:
-        return ".".join(self.defines["CUDA"].split(".")[:2])
+        return minor_of(self.defines["CUDA"])
 
     def sonames(self, tensorflow: str) -> list[str]:
         """The libraries without which TensorFlow registers no GPU."""

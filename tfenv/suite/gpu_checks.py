@@ -8,10 +8,10 @@ from typing import Any
 
 from tfenv.gpucode.arch import Arch
 from tfenv.suite import child, driver, probes, workload
-from tfenv.suite.cuda_config import numbers
 from tfenv.suite.report import FAILED, NOT_RUN, PASSED, Check
 from tfenv.suite.static_checks import NO_CUDA_BUILD, judge_workload
 from tfenv.suite.subject import Subject
+from tfenv.versions import numbers
 
 _NO_JIT = {"CUDA_DISABLE_PTX_JIT": "1", "CUDA_FORCE_PTX_JIT": "0"}
 _PRODUCT_SIZE = 4096  # three such matrices take 200 MB

@@ -10,9 +10,9 @@ from typing import Any
 from tfenv.gpucode import coverage, inventory
 from tfenv.gpucode.inventory import FileScan
 from tfenv.suite import child, probes, workload
-from tfenv.suite.cuda_config import numbers
 from tfenv.suite.report import FAILED, NOT_RUN, PASSED, Check
 from tfenv.suite.subject import Subject
+from tfenv.versions import numbers
 
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 NO_TARGET = "no GPU is visible and none was named; add --gpu"

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from tfenv.gpucode.arch import Arch
-from tfenv.suite.cuda_config import CudaConfig, numbers
+from tfenv.suite.cuda_config import CudaConfig
+from tfenv.versions import minor_of, numbers
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Subject:
 
     def stack(self) -> Mapping[str, Any]:
         """The CUDA that this build wants: by its own header, else by the catalogue."""
-        known = self.expected.releases.get(".".join(self.version.split(".")[:2]), {})
+        known = self.expected.releases.get(minor_of(self.version), {})
         config = CudaConfig.find(self.site_packages) if self.site_packages else None
         if config and config.cuda != known.get("cuda"):
             return {"cuda": config.cuda, "sonames": config.sonames(self.version)}

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from tfenv.gpucode.arch import Arch
 from tfenv.suite import child
-from tfenv.suite.cuda_config import numbers
 from tfenv.suite.report import FAILED, NOT_APPLICABLE, NOT_RUN, PASSED, Check
 from tfenv.suite.static_checks import NO_CUDA_BUILD, NO_TARGET
 from tfenv.suite.subject import Subject
+from tfenv.versions import numbers
 
 _LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
 _KERNEL = ".version 6.0\n.target sm_30\n.address_size 64\n.visible .entry probe() { ret; }\n"

@@ -1,0 +1,45 @@
+"""The streams of JSON events with which an engine answers a pull, a push or a build."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tfenv.images.buildlog import BuildLog, Progress
+from tfenv.images.objects import TransferError
+
+_DIGEST = re.compile(r"digest: (sha256:[0-9a-f]{64})")
+
+
+def follow_transfer(events: Iterable[dict[str, Any]], progress: Progress) -> str | None:
+    """The digest at the end of a pull or push. Failure, too, arrives inside an HTTP 200."""
+    digest, sent = None, {}
+    for event in events:
+        if fault := _fault(event):
+            raise TransferError(fault)
+        if match := _DIGEST.search(event.get("status", "")):
+            digest = match[1]
+        if current := event.get("progressDetail", {}).get("current"):
+            sent[event.get("id")] = current
+            progress(f"{sum(sent.values()) / 1e9:.1f} GB")
+    return digest
+
+
+def follow_build(lines: Iterable[bytes], log: BuildLog) -> str | None:
+    """What went wrong, if anything."""
+    is_built = False
+    for event in map(json.loads, filter(None, lines)):
+        if fault := _fault(event):
+            return fault
+        if event.get("id") == "moby.buildkit.trace":
+            log.read_trace(event["aux"])
+        is_built |= event.get("id") == "moby.image.id"
+    if not is_built:
+        raise ConnectionError("the build ended with no image")
+    return None
+
+
+def _fault(event: Mapping[str, Any]) -> str | None:
+    return str(event.get("errorDetail", {}).get("message") or event.get("error") or "") or None
