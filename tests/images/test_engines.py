@@ -96,12 +96,16 @@ def test_an_interrupt_then_a_dying_engine_then_a_full_disk():
         assert "Interrupted" in process.communicate()[1]
         assert process.returncode == 130
 
-        process = build_until("installing tools", "--host", private.host)
-        private.stop()
-        assert "Docker engine" in process.communicate()[1]
-        assert process.returncode == 3
+        for step, how in (
+            ("installing tools", signal.SIGTERM),
+            ("installing python", signal.SIGKILL),
+        ):
+            process = build_until(step, "--host", private.host)
+            private.stop(how)
+            assert "Docker engine" in process.communicate()[1]
+            assert process.returncode == 3
+            private.start()
 
-        private.start()
         result = run(*BUILD, "--host", private.host)
         assert result.code == 3
         assert "while installing cuda" in result.err and "disk is full" in result.err

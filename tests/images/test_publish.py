@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -119,6 +120,21 @@ def test_a_registry_killed_mid_push(image, tmp_path):
         assert run(*arguments(registry, "--json")).json["images"][0]["digest"] == registry.digest(
             "ampere"
         )
+
+
+def test_an_interrupted_push_moves_no_tag(image, tmp_path):
+    with Registry(tmp_path / "registry") as registry:
+        process = start(*arguments(registry))
+        engines.wait_until(lambda: any(registry.folder.glob("data/**/_uploads/*/data")))
+        registry.process.send_signal(signal.SIGSTOP)  # so that the push cannot end first
+        process.send_signal(signal.SIGINT)
+        assert "Interrupted" in process.communicate()[1]
+        registry.process.send_signal(signal.SIGCONT)
+        assert process.returncode == 130
+        assert not registry.digest("ampere") and not Path("attestations").exists()
+
+        (pushed,) = run(*arguments(registry, "--json")).json["images"]
+        assert pushed["digest"] == registry.digest("ampere")
 
 
 def test_only_what_was_validated_goes_out(image, tmp_path, own_cache):

@@ -14,9 +14,11 @@ from tests.support import environments
 from tests.support.cli import ROOT, check, run, statuses
 from tfenv.catalog import tools
 from tfenv.catalog.expectations import with_catalogue
+from tfenv.doctor.environment import from_report
 from tfenv.gpucode.arch import Arch
 from tfenv.suite import gpu_checks
 from tfenv.suite.archive import zipapp
+from tfenv.suite.report import Check, Report
 from tfenv.suite.subject import Expectations, Subject
 
 pytestmark = pytest.mark.index
@@ -44,6 +46,11 @@ def inside(plain_install):
         return json.loads(subprocess.check_output(command, env=os.environ | environment))
 
     return evaluate
+
+
+def findings(*checks):
+    """What `doctor` makes of them."""
+    return [each.id for each in from_report(Report([Check(**check) for check in checks]))]
 
 
 @pytest.fixture
@@ -96,6 +103,7 @@ def test_a_cudnn_that_is_too_old(inside, site):
     """
     result = inside(code, LD_LIBRARY_PATH=str(site / "nvidia/cusolver/lib"))
     assert result["status"] == "failed" and "compiled with 9.99" in result["detail"]
+    assert findings(result) == ["cudnn-mismatch"]
 
 
 def test_a_tensorflow_other_than_the_locked_one(inside):
@@ -138,6 +146,7 @@ def test_a_ptxas_that_is_refused_or_too_old_for_the_gpu(inside):
         "failed",
         "ptxas 11.8.89 cannot compile for sm_120",
     )
+    assert findings(too_old) == ["ptxas-bad"]
 
 
 def test_placement_and_speed_on_a_second_cpu(inside):
@@ -201,6 +210,14 @@ def test_device(inside, stand_in, gpu, environment, status, detail):
     )
     result = inside(code, **stand_in, **environment)
     assert result["status"] == status and detail in result["detail"]
+    assert ("driver-too-old" in findings(result)) == ("STAND_IN_DRIVER" in environment)
+
+
+def test_with_a_gpu_and_no_tensorflow_doctor_names_the_cause_alone(stand_in):
+    report = run("validate", "--python", sys.executable, "--json", **stand_in).json
+    assert statuses(report)["device"] == "failed"
+    assert findings(*report["checks"]) == ["tensorflow-absent"]
+    assert findings(check(report, "device")) == ["check-failed"]
 
 
 def test_the_gpu_under_test_is_one_that_the_scheduler_gave(monkeypatch):

@@ -20,7 +20,9 @@ def card():
 def test_auto_doctor_and_the_device_check_see_what_nvidia_smi_sees(card):
     name, gpu, version = card
     assert gpu in run("plan", "--json").json["environments"][0]["gpus"]
-    facts = run("doctor", "--python", sys.executable, "--json").json["facts"]
+    diagnosis = run("doctor", "--python", sys.executable, "--json").json
+    facts = diagnosis["facts"]
+    assert diagnosis["findings"][0]["id"] == "tensorflow-absent"
     assert (facts["gpus"][0], facts["driver"]) == (f"{name} ({gpu})", version)
     device = check(run("validate", "--python", sys.executable, "--json").json, "device")
     assert device["data"] == {"name": name, "gpu": gpu, "driver": version}

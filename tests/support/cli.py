@@ -50,10 +50,11 @@ def run(*arguments, cwd=None, program=TFENV, **environment):
     return Result(done.returncode, done.stdout, done.stderr)
 
 
-def start(*arguments):
+def start(*arguments, **environment):
     """A process that Ctrl-C reaches: one in the background inherits a mask that ignores it."""
     return subprocess.Popen(
         [*TFENV, *arguments],
+        env=os.environ | environment,
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

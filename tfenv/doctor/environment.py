@@ -14,6 +14,14 @@ from tfenv.gpucode.coverage import BROKEN, JIT, NATIVE
 from tfenv.gpucode.inventory import COLLECTIVES
 from tfenv.suite.report import FAILED, PASSED, Check, Report
 
+# What each key means, in the data of a check that failed.
+_MEANINGS = {
+    "needs_cudnn": "cudnn-mismatch",
+    "needs_ptxas": "ptxas-bad",
+    "needs_driver": "driver-too-old",
+    "cpu_only": "cpu-only-build",
+}
+
 
 def from_report(report: Report) -> list[Finding]:
     gpu = Arch.parse(report.gpus[0]) if len(report.gpus) == 1 else None
@@ -34,7 +42,8 @@ def sightings(report: Report) -> defaultdict[str, Sighting]:
         )
         for id, values in _from_data(check):
             matched[id].add([f"{check.id}: {check.detail}"], **values)
-        if not matched:
+        is_consequence = check.id == "device" and seen  # what is broken cannot use a GPU either
+        if not matched and not is_consequence:
             matched["check-failed"].add([f"{check.id}: {check.detail}"])
         seen.update(matched)
     placement = report.check("placement")
@@ -45,8 +54,8 @@ def sightings(report: Report) -> defaultdict[str, Sighting]:
 
 def _from_data(check: Check) -> Iterator[tuple[str, dict[str, str]]]:
     data = check.data
-    if check.id == "import" and not data:
-        yield "tensorflow-absent" if "is not installed" in check.detail else "import-failed", {}
+    if check.id == "import" and "tensorflow" not in data:
+        yield "tensorflow-absent" if "providers" in data else "import-failed", {}
     if len(data.get("providers", ())) > 1:
         yield "package-conflict", {}
     if data.get("absent"):
@@ -54,14 +63,7 @@ def _from_data(check: Check) -> Iterator[tuple[str, dict[str, str]]]:
     if unreachable := data.get("unreachable"):
         folders = shlex.quote(":".join(dict.fromkeys(unreachable.values())))
         yield "library-not-on-path", {"library": ", ".join(unreachable), "folders": folders}
-    if "was compiled with" in check.detail:
-        yield "cudnn-mismatch", {}
-    if "ptxas" in check.detail and check.id == "toolchain":
-        yield "ptxas-bad", {}
-    if "this stack needs" in check.detail:
-        yield "driver-too-old", {}
-    if "it is CPU-only" in check.detail:
-        yield "cpu-only-build", {}
+    yield from ((id, {}) for key, id in _MEANINGS.items() if data.get(key))
     for library, results in data.get("coverage", {}).items():
         for result in (each for each in results if each["verdict"] != NATIVE):
             is_new = Arch.parse(result["gpu"]).major >= 8

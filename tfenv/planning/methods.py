@@ -19,8 +19,8 @@ from tfenv.versions import numbers
 
 OLDEST_WITH_XLA = Arch(3, 5)
 RETARGET_CAVEAT = (
-    "Retargeted code is checked statically only: it has not yet run on a GPU. "
-    "`tfenv validate` on a GPU host is the test."
+    "Retargeted code is checked statically only, until `tfenv validate` runs it on your GPU. "
+    "tfenv's own tests have run it on an H100 alone, and outside TensorFlow."
 )
 _XLA_FLAGS = ("--config=xla", "with_xla_support=true")
 

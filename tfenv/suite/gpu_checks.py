@@ -40,7 +40,7 @@ def check_device(subject: Subject, host: dict[str, Any]) -> Check:
     least = expected.min_driver or expected.drivers.get(subject.stack().get("cuda", ""), "")
     if version and numbers(version) < numbers(least):
         detail = f"the driver is {version}, but this stack needs {least} or later"
-        return Check("device", FAILED, detail, data=data)
+        return Check("device", FAILED, detail, data={**data, "needs_driver": least})
     if not subject.is_cuda_build:
         return Check("device", FAILED, f"{names[index]} is here, but {NO_CUDA_BUILD}", data=data)
 

@@ -28,7 +28,8 @@ _PROVIDER = re.compile(
 def check_import(subject: Subject) -> Check:
     site = subject.site_packages
     if not site:
-        return Check("import", FAILED, f"TensorFlow is not installed for {sys.executable}")
+        detail = f"TensorFlow is not installed for {sys.executable}"
+        return Check("import", FAILED, detail, data={"providers": []})
     try:
         found = child.call(probes.identity, deadline=subject.expected.deadline)
     except child.ChildError as error:
@@ -78,10 +79,11 @@ def check_libraries(subject: Subject) -> Check:
         faults.append(f"not installed: {', '.join(absent)}")
 
     cudnn, least = ".".join(map(str, found["cudnn"])), stack.get("cudnn", "0")
+    data = {"paths": found["paths"], "cudnn": cudnn, "absent": absent, "unreachable": unreachable}
     if cudnn and numbers(cudnn) < numbers(least):
         faults.append(f"cuDNN is {cudnn}, but TensorFlow was compiled with {least}")
+        data["needs_cudnn"] = least
     detail = "; ".join(faults) or f"{len(found['paths'])} CUDA libraries load; cuDNN is {cudnn}"
-    data = {"paths": found["paths"], "cudnn": cudnn, "absent": absent, "unreachable": unreachable}
     return Check("libraries", FAILED if faults else PASSED, detail, warnings, data)
 
 
@@ -102,7 +104,8 @@ def check_sass(subject: Subject) -> Check:
     packages = [site / name for name in ("tensorflow", "tensorflow_core")]
     own = [file for folder in packages if folder.is_dir() for file in inventory.scan(folder)]
     if not own:
-        return Check("sass", FAILED, "this TensorFlow has no GPU code: it is CPU-only")
+        detail = "this TensorFlow has no GPU code: it is CPU-only"
+        return Check("sass", FAILED, detail, data={"cpu_only": True})
     if not subject.gpus:
         return Check("sass", NOT_RUN, NO_TARGET)
     files = own + _vendor_files(subject, site)

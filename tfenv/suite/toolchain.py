@@ -46,13 +46,17 @@ def check_toolchain(subject: Subject) -> Check:
         faults.append(f"libdevice not found: no {_LIBDEVICE} under {', '.join(map(str, roots))}")
     if not ptxas:
         why = f": it refuses {', '.join(refused)}" if refused else " on PATH or in a CUDA folder"
-        return Check("toolchain", FAILED, "; ".join([f"XLA finds no ptxas{why}", *faults]))
+        detail = "; ".join([f"XLA finds no ptxas{why}", *faults])
+        return Check("toolchain", FAILED, detail, data={"needs_ptxas": True})
 
     path, version = ptxas
-    faults += [f"ptxas {version} cannot compile for {g}" for g in subject.gpus if not _can(path, g)]
+    beyond = [gpu for gpu in subject.gpus if not _can(path, gpu)]
+    faults += [f"ptxas {version} cannot compile for {gpu}" for gpu in beyond]
     data = {"ptxas": str(path), "version": version, "libdevice": str(libdevice or "")}
     if faults:
-        return Check("toolchain", FAILED, "; ".join(faults), data=data)
+        return Check(
+            "toolchain", FAILED, "; ".join(faults), data={**data, "needs_ptxas": bool(beyond)}
+        )
     if not subject.gpus:
         return Check("toolchain", NOT_RUN, NO_TARGET, data=data)
     detail = f"ptxas {version} compiles for {', '.join(map(str, subject.gpus))}; libdevice is there"
