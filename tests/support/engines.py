@@ -118,7 +118,8 @@ class PrivateEngine:
         with suppress(FileNotFoundError, ProcessLookupError):
             os.kill(int((self.folder / "pid").read_text()), how)
         self.process.wait(120)
-        (self.folder / "pid").unlink(missing_ok=True)
+        for name in ("pid", "run/containerd/containerd.pid"):  # a killed engine leaves them
+            (self.folder / name).unlink(missing_ok=True)
 
     def load(self, image):
         with subprocess.Popen(["docker", "save", image], stdout=subprocess.PIPE) as saving:
