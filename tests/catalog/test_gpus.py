@@ -38,7 +38,8 @@ def test_every_card_is_found_by_its_own_name():
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("GTX 860M", "sm_30 or sm_50"),
+        ("GTX 860M", "sm_30 or sm_50; or, on the machine that has it, as auto"),
+        ("GTX 1080, T4", r"repeat --gpu; in a matrix, write \[GTX 1080, T4\]"),
         ("RTX 6000", "sm_75 or sm_89"),
         ("RTX 3008", "Did you mean 'GeForce RTX 30"),
         ("sm_99", "capability 9.9"),

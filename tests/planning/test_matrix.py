@@ -153,6 +153,7 @@ def test_selection():
     [
         ([], "--gpu sm_86"),
         (["labb"], "Did you mean 'lab'"),
+        (["RTX 3080"], "write --gpu 'RTX 3080'"),
         (["lab", "--gpu", "T4"], "do not go together"),
         (["--all", "--shard", "0/2"], "not a shard"),
         (["--matrix", "absent.yaml"], "Cannot read"),

@@ -51,6 +51,7 @@ def test_stack(flags, expected):
     ("flags", "said"),
     [
         ("--gpu V100", "no SASS for sm_70 (Volta), so cuDNN is held at 9.10"),
+        ("--gpu sm_120 --tensorflow 2.19", "so cuDNN is raised to 9.7"),
         ("--gpu sm_50", "2.16.2 is the newest that works"),
         ("--gpu sm_86 --tf 2.15 --method wheel", "1,149 of 1,397 modules would be JIT-compiled"),
         ("--gpu sm_90", "checked statically only"),
@@ -90,6 +91,7 @@ def test_reasons_and_warnings(flags, said):
         ("--gpu T4 --tf 2.22 --cudnn 9.3", "needs cuDNN 9.10", "Without --cudnn"),
         ("--gpu T4 --tf 2.22 --cuda 11.8", "built for CUDA 12.5", "Without --cuda"),
         ("--gpu T4 --tf 2.22 --python 3.8", "Python 3.10 to 3.14", "Without --python"),
+        ("--gpu T4 --tf 1.15 --python 3.6", "for Python 3.7, not 3.6", "Without --python"),
         ("--gpu T4 --tf 2.22 --driver 470", "needs driver 525", "works with driver 525.*2.14.1"),
         ("--gpu sm_50 --tf 2.22 --method wheel", "no SASS for sm_50", "Without --method"),
         ("--gpu sm_50 --tf 2.22 --method retarget", "nor PTX", "Without --method"),

@@ -65,22 +65,25 @@ def parse(text: str) -> Arch:
         raise InputError(
             f"{text!r} {'was sold as' if is_one_card else 'can mean'} {' or '.join(options)}.",
             f"Which one is yours? Name it as {' or '.join(map(str, choices))}; "
-            "`nvidia-smi --query-gpu=compute_cap --format=csv` tells.",
+            "or, on the machine that has it, as auto.",
         )
     try:
         arch = Arch.parse(text)
     except ValueError:
-        close = difflib.get_close_matches(_key(text), _cards(), n=3, cutoff=0.7)
-        names = list(dict.fromkeys(_cards()[key][0][0] for key in close))
-        guess = f"Did you mean {' or '.join(map(repr, names))}? " if names else ""
-        raise InputError(
-            f"{text!r} is not a GPU that tfenv knows.",
-            f"{guess}A capability such as sm_86 or 8.6 always works.",
-        ) from None
+        raise InputError(f"{text!r} is not a GPU that tfenv knows.", _advice(text)) from None
     if arch not in architectures():
         known = ", ".join(map(str, architectures()))
         raise InputError(f"No GPU that tfenv knows has capability {arch.dotted}.", f"Try {known}.")
     return arch
+
+
+def _advice(text: str) -> str:
+    if "," in text:
+        return f"To name several, repeat --gpu; in a matrix, write [{text}]."
+    close = difflib.get_close_matches(_key(text), _cards(), n=3, cutoff=0.7)
+    names = list(dict.fromkeys(_cards()[key][0][0] for key in close))
+    guess = f"Did you mean {' or '.join(map(repr, names))}? " if names else ""
+    return f"{guess}A capability such as sm_86 or 8.6 always works."
 
 
 def _key(name: str) -> str:

@@ -92,7 +92,10 @@ class Selected:
         _selector(metavar="GPU", help='sm_86, 8.6, 86, "RTX 3080" or auto. Repeatable.'),
     ] = None
     tensorflow: Annotated[
-        str | None, _selector("--tf", metavar="VERSION", help="Default: the newest that works.")
+        str | None,
+        _selector(
+            "--tf", "--tensorflow", metavar="VERSION", help="Default: the newest that works."
+        ),
     ] = None
     python: Annotated[
         str | None, _selector(metavar="VERSION", help="Default: the newest that it supports.")

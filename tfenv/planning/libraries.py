@@ -138,7 +138,8 @@ def _cudnn(
     lack = f"cuDNN {ranked[0].version} has no SASS for {', '.join(unserved)}"
     if not chosen:
         raise Obstacle(f"{lack} (--cudnn {request.cudnn})" if request.cudnn else lack)
-    return chosen, [f"{lack}, so cuDNN is held at {chosen.version}."] if unserved else []
+    moved = "held at" if numbers(chosen.version) < numbers(ranked[0].version) else "raised to"
+    return chosen, [f"{lack}, so cuDNN is {moved} {chosen.version}."] if unserved else []
 
 
 def _collectives(request: Request, release: Release) -> tuple[Package, ...]:

@@ -117,9 +117,8 @@ def _python(request: Request, release: Release) -> str:
     wanted = minor_of(request.python) if request.python else None
     usable = [python for python in release.pythons if is_within(python, wanted)]
     if not usable:
-        raise Obstacle(
-            f"it takes Python {release.pythons[0]} to {release.pythons[-1]}, not {request.python}"
-        )
+        span = " to ".join(dict.fromkeys((release.pythons[0], release.pythons[-1])))
+        raise Obstacle(f"tfenv has it for Python {span}, not {request.python}")
     return request.python if request.python and request.python.count(".") > 1 else usable[-1]
 
 

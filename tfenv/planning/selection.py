@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import difflib
+import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -65,17 +67,21 @@ def from_matrix(path: Path | None, names: Sequence[str], settings: dict[str, Any
         raise InputError(f"{path} has no environments.", "`tfenv init` writes an example.")
     for name in names:
         if name not in known:
-            close = difflib.get_close_matches(name, known, n=1)
-            listed = ", ".join(list(known)[:30])
-            fix = f"Did you mean {close[0]!r}?" if close else f"It has {listed}."
-            raise InputError(
-                f"{path} has no environment named {name!r}.", f"{fix} A GPU is named with --gpu."
-            )
+            raise InputError(f"{path} has no environment named {name!r}.", _advice(name, [*known]))
     requests = tuple(
         replace(known[name], name=derived_name(name, settings), **settings)
         for name in dict.fromkeys(names or known)
     )
     return Selection(requests, path, everything=not names)
+
+
+def _advice(name: str, known: list[str]) -> str:
+    close = difflib.get_close_matches(name, known, n=1)
+    advice = f"Did you mean {close[0]!r}?" if close else f"It has {', '.join(known[:30])}."
+    with suppress(InputError):
+        gpu_names.parse(name)
+        return f"{advice} For the GPU of that name, write --gpu {shlex.quote(name)}."
+    return f"{advice} A GPU is named with --gpu."
 
 
 def shard(plans: Sequence[Plan], which: str) -> list[Plan]:
