@@ -133,6 +133,8 @@ class Selected:
         given = {key: getattr(self, key) for key in parsers}
         settings = {key: parsers[key](value) for key, value in given.items() if value is not None}
         if not (self.names or self.everything or self.matrix):
+            if not self.gpu and (unused := selection.nearby_matrix()):
+                output.note(f"Going by this machine's GPU. To use {unused}, add a name or --all.")
             chosen = selection.from_flags(self.gpu or [], settings)
         elif self.gpu or (self.names and self.everything):
             raise InputError(

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from tfenv.planning.lock import Lock
     from tfenv.planning.request import Request
 
+_BUILD_IT = "Run `tfenv build` with the same selection."
+
 
 @selecting
 def publish(
@@ -42,7 +44,7 @@ def publish(
         with failures.catching(name):
             image = publisher.engine.image(tags[name])
             if not image:
-                raise InputError(f"There is no image {tags[name]}.", "Run `tfenv build` first.")
+                raise InputError(f"There is no image {tags[name]}.", _BUILD_IT)
             report, lock = records.latest_report(image.id), _lock_of(image, plan.request, selected)
             with output.progress(name) as progress:
                 results.append(publisher.publish(name, image, report, lock, progress))
@@ -62,7 +64,7 @@ def _lock_of(image: Image, request: Request, selected: Selected) -> Lock:
         raise CheckError(
             f"{image.tags[0]} was not built from the present lock of {request.name}, "
             "so it is not validated as that, and is not published.",
-            "Run `tfenv build` with the same selection.",
+            _BUILD_IT,
         )
     return lock
 

@@ -41,6 +41,10 @@ def shipped_matrix() -> Path:
     return shipped("envs") / "matrix.yaml"
 
 
+def nearby_matrix() -> Path | None:
+    return next((each for each in _SEARCHED if each.is_file()), None)
+
+
 def parse_gpus(names: Sequence[str]) -> tuple[Arch, ...]:
     found: set[Arch] = set()
     for name in names:
@@ -61,7 +65,7 @@ def from_matrix(path: Path | None, names: Sequence[str], settings: dict[str, Any
     """The named environments, or all. Settings from flags make variants, with names to match."""
     from tfenv.planning import matrix  # its models are slow to build
 
-    path = path or next((each for each in _SEARCHED if each.is_file()), shipped_matrix())
+    path = path or nearby_matrix() or shipped_matrix()
     known = {request.name: request for request in matrix.load(path)}
     if not known:
         raise InputError(f"{path} has no environments.", "`tfenv init` writes an example.")
