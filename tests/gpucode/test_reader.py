@@ -106,6 +106,15 @@ def test_linked_in_nccl_is_counted_but_sets_no_verdict():
     assert counts("lib.so", "sm_86") == ("native", 1, 0, 1)
 
 
+@pytest.mark.parametrize(("name", "collectives"), [("nccl", False), ("nvshmem", True)])
+def test_collectives_need_nccl_and_not_nvshmem(name, collectives):
+    library("site/lib.so", nv_fatbin=BOTH)
+    library(f"site/nvidia/{name}/lib/lib{name}.so", nv_fatbin=handmade(cubin_entry(70)))
+    result = tfenv("scan", "site", "--gpu", "sm_86")
+    assert (result.code, f"no SASS in {name}" in result.out) == (0, True)
+    assert ("no multi-GPU collectives" not in result.out) == collectives
+
+
 def test_a_vendor_library_needs_only_some_sass():
     mixed = handmade(cubin_entry(60)) + handmade(cubin_entry(80))
     library("cudnn/libcudnn_engines_precompiled.so.9", nv_fatbin=mixed)

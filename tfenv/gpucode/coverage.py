@@ -32,7 +32,7 @@ class Coverage(NamedTuple):
     native: int = 0
     jit: int = 0
     unusable: int = 0
-    collectives: bool = True  # False: one GPU works, but NCCL or NVSHMEM has no code for it
+    collectives: bool = True  # False: one GPU works, but NCCL has no code for it
 
     @property
     def modules(self) -> int:

@@ -108,8 +108,8 @@ def total(targets: Iterable[Iterable[FileScan]], gpu: Arch) -> Coverage:
         native=sum(part.native for _, part in parts),
         jit=sum(part.jit for _, part in parts),
         unusable=sum(part.unusable for _, part in parts),
-        collectives=all(
-            part.verdict == coverage.NATIVE if vendor in COLLECTIVES else part.collectives
+        collectives=all(  # NVSHMEM has no say: XLA uses it only when a flag asks for it
+            part.verdict == coverage.NATIVE if vendor == "nccl" else part.collectives
             for vendor, part in parts
         ),
     )

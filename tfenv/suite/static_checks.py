@@ -114,7 +114,7 @@ def check_sass(subject: Subject) -> Check:
     table: dict[str, list[dict[str, Any]]] = {}
     for gpu in subject.gpus:
         if not inventory.total([files], gpu).collectives:
-            warnings.append(f"{gpu}: no multi-GPU collectives, since NCCL or NVSHMEM has no SASS")
+            warnings.append(f"{gpu}: no multi-GPU collectives, since NCCL has no SASS")
         for vendor, result in inventory.by_package(files, gpu).items():
             table.setdefault(vendor or "tensorflow", []).append(result.to_json())
             if result.verdict != coverage.NATIVE and vendor not in inventory.COLLECTIVES:
