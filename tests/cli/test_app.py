@@ -45,6 +45,20 @@ def test_a_full_disk_leaves_the_old_file_whole(monkeypatch):
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"tfenv.yaml": "mine"}
 
 
+@pytest.mark.parametrize("form", [[], ["--json"]])
+def test_output_to_a_full_disk(form):
+    program = ["sh", "-c", '"$@" > /dev/full', "sh", *TFENV]
+    result = run("plan", "--gpu=T4", *form, program=program, PYTHONUNBUFFERED="")
+    assert result.code == 3 and result.err.splitlines()[-1].startswith("Free some space")
+
+
+def test_with_rattler_loaded_output_is_whole_and_python_is_not_shut_down():
+    code = "import atexit, rattler; atexit.register(print, 'shut down'); import tfenv.__main__"
+    arguments = ("matrix", "--gpu=T4")
+    result = run(*arguments, program=[sys.executable, "-c", code], PYTHONUNBUFFERED="")
+    assert (result.code, result.out) == (0, tfenv(*arguments).out)
+
+
 @pytest.mark.index
 def test_two_processes_on_one_cache(tmp_path):
     environment = os.environ | {"TFENV_CACHE": str(tmp_path)}

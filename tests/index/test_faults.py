@@ -43,7 +43,7 @@ def test_ctrl_c_while_an_index_hangs_leaves_no_client_and_no_file(command, varia
             while connection.recv(4096):  # until the client has gone
                 pass
     assert process.returncode == 130
-    assert said.splitlines()[-1].startswith("Interrupted") and "Traceback" not in said
+    assert said.splitlines()[-1].startswith("Interrupted") and "Traceback" not in said, said
     assert [path.name for path in Path().rglob("[!.]*") if path.is_file()] == [lock.name]
     assert lock.read_text() == LOCK.read_text()
     assert run("lock", "--gpu=sm_86", "--check").code == 0

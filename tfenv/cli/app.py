@@ -46,6 +46,7 @@ def _guarded(command: Callable[..., Exit]) -> Callable[..., None]:
     def run(**options: Any) -> None:
         try:
             code = command(**options)
+            sys.stdout.flush()  # `main` may exit without flushing
         except KeyboardInterrupt:
             output.note("Interrupted. Run the command again to go on from here.")
             code = Exit.INTERRUPTED
@@ -53,13 +54,21 @@ def _guarded(command: Callable[..., Exit]) -> Callable[..., None]:
             if os.environ.get("TFENV_TRACEBACK") or isinstance(caught, BrokenPipeError):
                 raise
             error = _explained(caught)
-            output.error(error)
-            if options.get("as_json"):
-                output.print_json({"error": error.to_json()})
+            _report(error, options.get("as_json", False))
             code = error.exit_code
         raise typer.Exit(code)
 
     return run
+
+
+def _report(error: TfenvError, as_json: bool) -> None:
+    output.error(error)
+    try:
+        if as_json:
+            output.print_json({"error": error.to_json()})
+        sys.stdout.flush()
+    except OSError:  # stdout is what failed, and Python would try it again on the way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _explained(error: Exception) -> TfenvError:
@@ -103,5 +112,10 @@ def main() -> None:
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     try:
         make_app(in_full=[word for word in sys.argv[1:3] if word != "--"][:1])(prog_name="tfenv")
+    except SystemExit as ending:
+        # py-rattler's threads cannot be joined, and panic if they find Python shutting down.
+        if "rattler" in sys.modules and isinstance(ending.code, int):
+            os._exit(ending.code)
+        raise
     finally:
         gc.freeze()  # nor is any worth looking for on the way out
