@@ -1,11 +1,13 @@
 """The shortest step for old code on a GPU that cannot run its release."""
 
 import json
+from pathlib import Path
 
 import pytest
 
 from tests.support.cli import tfenv
 from tests.support.projects import lock, pins, plan, write
+from tfenv.locking.lock import Lock
 from tfenv.versions import minor_of
 
 ADA, HOPPER, BLACKWELL = "RTX 4090", "H100", "RTX 5090"
@@ -61,6 +63,32 @@ def refusal(*flags, gpu=ADA):
 def test_the_shortest_step_is_taken(code, pin, gpu, expected):
     lines = [f"tensorflow=={pin}"] if pin else []
     assert step(plan(*project(code, *lines), gpu=gpu)) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "hint", "gpu", "expected"),
+    [
+        (KERAS, "1.12", "T4", (None, None, "1.14")),
+        (KERAS, "1.12", ADA, ("bridge", "1.14", "2.5")),
+        (KERAS, "1.15", BLACKWELL, ("bridge", "1.15", "2.18")),
+        (MODEL, "2.3", ADA, ("moved", "2.3", "2.4")),
+        (MODEL, "2.8", ADA, (None, None, "2.8")),
+        (MODEL, "2.8", BLACKWELL, ("bridge", "2.8", "2.18")),
+        (MODEL, "2.13", BLACKWELL, ("moved", "2.13", "2.18")),
+        (TF + "tf.keras.ops.mean", "1.15", BLACKWELL, (None, None, "2.22")),
+    ],
+)
+@pytest.mark.parametrize("file", ["README.md", "Dockerfile"])
+def test_code_whose_release_is_only_hinted_at_takes_the_same_step(code, hint, gpu, expected, file):
+    said = {"README.md": f"TensorFlow {hint}", "Dockerfile": f"FROM tensorflow/tensorflow:{hint}.0"}
+    assert step(plan(*project(code, **{file: said[file]}), gpu=gpu)) == expected
+
+
+def test_a_hint_is_no_cause_for_a_refusal():
+    flags = project(KERAS, **{"README.md": "TensorFlow 1.15"})
+    assert step(plan(*flags, "--no-bridge", gpu=ADA)) == (None, None, "2.4")
+    flags = project(MODEL, "tensorflow-ranking", **{"README.md": "TensorFlow 2.8"})
+    assert plan(*flags, gpu=BLACKWELL)
 
 
 def test_the_first_lines_say_which_step_was_taken_and_why():
@@ -178,6 +206,39 @@ def test_an_old_keras_is_kept_and_the_context_has_the_bridge(gpu, tmp_path):
     settings = json.loads((dockerfile.parent / "bridge/tfenv_bridge/settings.json").read_bytes())
     assert settings["keras"] == "2.1.6" and {"keras", "tqdm"} <= set(settings["packages"])
     assert not {"tensorboard", "tf-keras"} & set(settings["packages"])
+
+
+@pytest.mark.index
+@pytest.mark.parametrize(
+    ("pin", "expected"), [("1.16.4", ({"from": "1.15"}, "1.19.5")), ("1.26.4", (None, "1.26.4"))]
+)
+def test_a_pin_that_is_newer_than_a_hint_outranks_it(pin, expected):
+    locked = lock(*project(KERAS, f"numpy=={pin}", **{"README.md": "TensorFlow 1.15"}), gpu=ADA)
+    assert (locked.bridge, pins(locked)["numpy"].version) == expected
+
+
+@pytest.mark.index
+def test_a_lock_outranks_a_hint_until_it_is_upgraded():
+    flags = project(MODEL)
+    lock(*flags, "--as-of=2025-03-11", gpu=BLACKWELL)  # 2.18, which is also the bridge's host
+    flags = (*project(MODEL, **{"README.md": "TensorFlow 2.8"}), "--as-of=2025-03-11")
+    assert tfenv("lock", "--gpu", BLACKWELL, *flags, "--check").code == 0
+    assert step(plan(*flags, gpu=BLACKWELL)) == (None, None, "2.18")
+    assert lock(*flags, "--upgrade", gpu=BLACKWELL).bridge == {"from": "2.8"}
+
+
+@pytest.mark.index
+@pytest.mark.parametrize("lines", [["keras==2.1.6", "numpy==1.16.4"], ["tensorflow==2.3.1"]])
+def test_jupyter_is_added_to_the_moved_stack(lines):
+    flags = project(MODEL, *lines)
+    below = lock(*flags, gpu=ADA)
+    write({"locks/sm_89-jupyter.lock.json": below.dumps()})  # so that it is kept where we see it
+    result = tfenv("run", "--gpu", ADA, *flags, "--jupyter", "--dry-run", "--network=host")
+    assert result.code == 0, result.err
+    wider = Lock.read(Path("locks/sm_89-jupyter.lock.json"))
+    assert wider.move_record == below.move_record != {}
+    assert pins(below).items() < pins(wider).items()
+    assert pins(wider)["jupyterlab"].version.startswith("3.")
 
 
 @pytest.mark.index

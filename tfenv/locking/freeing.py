@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from tfenv.catalog import facts
-from tfenv.catalog.companions import name_of
+from tfenv.catalog.companions import name_of, overlap
 from tfenv.errors import InputError
 from tfenv.index.pins import Pin
 from tfenv.index.solving import Resolution
@@ -50,6 +50,12 @@ def freed(plan: Plan, move: Move, resolver: Resolver) -> Freed:
             _loosened(resolver, unmet).resolution(plan)
             return Freed(_loosened(resolver, unmet), unmet)
     return Freed(_loosened(resolver, ranges), ranges)  # choice.py says what else is in the way
+
+
+def set_back(lines: Iterable[str], versions: Mapping[str, str]) -> list[str]:
+    """The freed lines that ask for a later version than they got."""
+    got = ((each, versions.get(name_of(each))) for each in lines)
+    return [e for e, version in got if version and overlap(str(parsed(e).specifier), f">{version}")]
 
 
 def _needed_by_release(plan: Plan, move: Move, resolver: Resolver) -> Collection[str]:

@@ -37,9 +37,11 @@ def held_plan(candidates: Candidates, store: LockStore) -> Plan:
 
 def following(plan: Plan, lock: Lock) -> Plan:
     """`plan` with the lock's versions, and with the reasons and warnings that go with those."""
-    stack = lock.stack
-    if stack != plan.stack:
-        found = Candidates.of(plan.request).find(method=stack.method, **stack.versions)
+    stack, is_unmoved = lock.stack, plan.move and plan.move.is_hinted and not lock.move_record
+    if stack != plan.stack or is_unmoved:
+        candidates = (Candidates.unmoved if is_unmoved else Candidates.of)(plan.request)
+        plan = candidates.best() if is_unmoved else plan
+        found = candidates.find(method=stack.method, **stack.versions)
         release = plan.release if plan.criteria.wheel else releases.find(stack.tensorflow)
         plan = found or replace(plan, release=release, reasons=(), warnings=())
     reasons = (*lock.notes, *plan.reasons)

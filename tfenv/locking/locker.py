@@ -67,7 +67,7 @@ class Locker:
         """The known lock that needs the fewest changes. Its versions are kept where they fit."""
         if stored and not self.store.is_read_only:
             return stored
-        known = [stored] if stored else shipped_locks()
+        known = [stored] if stored else [] if plan.move else shipped_locks()
         if cached := self.store.cached(plan):
             known.append(cached)
         alike = [

@@ -59,6 +59,24 @@ def make_lock(
 
     Versions in `previous` are kept where they still fit, so that image layers are too.
     """
+    make = partial(_lock_among, previous=previous, indexes=indexes, build=build, progress=progress)
+    try:
+        return make(Candidates.of(plan.request), plan)
+    except ConflictError:
+        if not (plan.move and plan.move.is_hinted):
+            raise
+    unmoved = Candidates.unmoved(plan.request)  # the user's packages outrank the project's hints
+    return make(unmoved, unmoved.best())
+
+
+def _lock_among(
+    candidates: Candidates,
+    plan: Plan,
+    previous: Lock | None,
+    indexes: IndexSettings,
+    build: BuildMetadata,
+    progress: Progress,
+) -> Lock:
     request, deps = plan.request, plan.criteria.deps
     steps = [each for each in _STEPS if each != _SCANNING or not plan.verified]
 
@@ -69,7 +87,7 @@ def make_lock(
     kept = previous.pip_pins if previous else []
     of_conda = from_conda.sort(indexes, deps.conda, glibc.target(request), deps.conda_channels)
     resolver = Resolver(
-        Candidates.of(request),
+        candidates,
         indexes,
         sources.requirements(request, previous),
         kept,
@@ -110,6 +128,9 @@ def make_lock(
 def _with_move(lock: Lock, move: Move, lines: Sequence[str], deps: Dependencies) -> Lock:
     """The lock, with a record of the move, and a note on what became of the pins in `lines`."""
     versions = {pin.name: pin.version for pin in lock.pip_pins}
+    if move.is_hinted and (newer := freeing.set_back(lines, versions)):
+        cause = f"{deps.cite(newer[0])} is too new for TensorFlow {lock.stack.tensorflow}."
+        raise ConflictError(cause, "Name a later release with --tf.")
 
     def outcome(line: str) -> str:
         version = versions.get(companions.name_of(line))

@@ -76,7 +76,7 @@ def _found(request: Request) -> Inputs:
         "requirements": "",  # the lines count, and not the files that they are in
         "project": "",
         "packages": sorted(deps.packages),
-        "constraints": sorted(deps.constraints),
+        "constraints": sorted({*deps.constraints, *request.held}),
         "overrides": sorted([*deps.overrides, *freed_in_scope]),
         "scoped_overrides": sorted(map(" ".join, deps.scoped_overrides)),
         "own_index": sorted(each.name for each in PackageSource.among(deps.index_options)),

@@ -87,6 +87,8 @@ class LockStore:
         if request.is_driver_detected:
             inputs.pop("driver", None)
         parts: list[object] = [inputs, str(plan.stack)]
+        if plan.move and plan.move.is_hinted:  # a lock with no move would count as fresh too
+            parts.append(plan.move.record)
         if request.deps.packages:  # the same name is another package on another index
             indexes = self.settings.indexes.with_options(request.deps.index_options)
             parts += map(without_logins, indexes.locations)

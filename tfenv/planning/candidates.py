@@ -14,11 +14,12 @@ from typing import Any, NamedTuple
 from tfenv.catalog import releases
 from tfenv.catalog.releases import Release
 from tfenv.config.method import SOURCE
-from tfenv.planning import bases, constraints, moving, refusals, search
+from tfenv.planning import bases, constraints, hints, moving, refusals, search
 from tfenv.planning.criteria import Criteria
 from tfenv.planning.libraries import Obstacle
 from tfenv.planning.plan import Plan, Stack
 from tfenv.planning.request import Request
+from tfenv.project.dependencies import Dependencies
 from tfenv.versions import minor_of
 
 
@@ -47,7 +48,13 @@ class Candidates:
 
     @classmethod
     def of(cls, request: Request) -> Candidates:
-        return cls(moving.settled(Criteria.of(request)))
+        settled = moving.settled(Criteria.of(request))
+        return cls(replace(settled, deps=settled.deps + Dependencies(constraints=request.held)))
+
+    @classmethod
+    def unmoved(cls, request: Request) -> Candidates:
+        """Those that are left if a move that only a hint calls for is not made."""
+        return cls(hints.followed(Criteria.of(request)))
 
     def __iter__(self) -> Iterator[Plan]:
         """If there is none, it raises a refusal that names the nearest thing that works."""

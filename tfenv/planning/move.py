@@ -18,6 +18,7 @@ class Move:
     requirements: tuple[str, ...]  # what the code and the bridge need beside TensorFlow
     freed: tuple[str, ...]  # the packages on which the project's or TensorFlow's word gives way
     evidence: tuple[Evidence, ...]
+    is_hinted: bool  # only a hint says that it was written for that release
 
     @property
     def record(self) -> dict[str, dict[str, str]]:

@@ -45,9 +45,9 @@ def _shortest_step(origin: _Origin) -> Criteria | None:
     for host in (each for each in HOSTS if each in later):
         step, blocking = origin.bridged(host)
         if hints.has_quick_plan(step):
-            if blocking:
+            if blocking and not origin.is_hinted:
                 raise origin.refusal(host, blocking)
-            return step
+            return None if blocking else step
     return None
 
 
@@ -60,6 +60,7 @@ class _Origin:
     version: str
     python: str
     why_not: str  # completes "TensorFlow 1.15, which"
+    is_hinted: bool = False  # nothing but a hint rules out the releases that the GPU can run
 
     @classmethod
     def before_catalogue(cls, criteria: Criteria) -> _Origin | None:
@@ -77,14 +78,14 @@ class _Origin:
 
     @classmethod
     def on_older_gpu(cls, criteria: Criteria) -> _Origin | None:
-        """For one that has no plan on these GPUs, whatever the other keys say."""
+        """For one whose own release has no plan on these GPUs, whatever the other keys say."""
         free = replace(criteria, python=None, cuda=None, cudnn=None, driver=None, method=AUTO)
-        if search.first(free):
-            return None
         hinted = hints.first(free)
+        if search.first(hinted):
+            return None
         version, pythons = next(iter(constraints.allowed(hinted).pairs.items()))
         why = f"has no code for {gpu_list(criteria.gpus)}"
-        return cls(hinted, minor_of(version), version, pythons[-1], why)
+        return cls(hinted, minor_of(version), version, pythons[-1], why, bool(search.first(free)))
 
     def precedes(self, minor: str) -> bool:
         is_later = numbers(minor) > numbers(self.written_for)
@@ -202,7 +203,7 @@ class _Origin:
         said: str,
     ) -> Criteria:
         """Its dependencies have no code: the move has judged that."""
-        spec, deps = self.criteria.request.spec, self.criteria.deps
+        request, deps = self.criteria.request, self.criteria.deps
         misfits = list(self._misfits(minor))
         own_keras = [each for each in needs if name_of(each) == "keras"] if bridge else []
         has_keras = own_keras or "keras" in map(name_of, (*deps.packages, *deps.constraints))
@@ -219,7 +220,7 @@ class _Origin:
             kept,
             packages=(*kept.packages, *(name_of(e) for e in misfits if e in deps.packages)),
             overrides=(*kept.overrides, *own_keras),
-            pythons=() if spec.python else (f"=={self._python_on(minor)}.*",),
+            pythons=() if request.spec.python else (f"=={self._python_on(minor)}.*",),
             notes=(*notes, *kept.notes),
             warnings=(*warnings, *kept.warnings),
             code=(),
@@ -227,9 +228,12 @@ class _Origin:
         )
         if own_keras:
             kept = replace(kept, overrides=(*kept.overrides, "keras-nightly; python_version < '0'"))
-        day = releases.published()[self.version]
-        move = Move(self.written_for, bridge, day, tuple(needs), freed, allowed.evidence)
-        return replace(Criteria.of(self.criteria.request), tensorflow=minor, deps=kept, move=move)
+        # What is added to a lock, such as JupyterLab, is not of the project's age.
+        day = releases.published()[releases.find(minor).version if request.held else self.version]
+        move = Move(
+            self.written_for, bridge, day, tuple(needs), freed, allowed.evidence, self.is_hinted
+        )
+        return replace(Criteria.of(request), tensorflow=minor, deps=kept, move=move)
 
 
 def _is_affected(code: ProjectCode, change: Mapping[str, str]) -> bool:

@@ -24,13 +24,14 @@ DEFAULT_BASE: str = facts.table("builders")["base"]["image"]
 
 @dataclass(frozen=True)
 class Request:
-    """It never holds a choice of tfenv's. Those are in a `Plan` and a `Lock`."""
+    """What tfenv chooses for it is never kept here, but in a `Plan` and a `Lock`."""
 
     environment: Environment
     declared: Dependencies = field(
         default_factory=Dependencies
     )  # by its project and its `requirements`
     stated_glibc: str | None = None  # TFENV_GLIBC
+    held: tuple[str, ...] = ()  # the pins of another environment's lock, if this one adds to it
 
     @classmethod
     def of(cls, spec: Spec) -> Request:

@@ -13,7 +13,6 @@ from tfenv.locking.lock import Lock
 from tfenv.planning.candidates import Candidates
 from tfenv.planning.plan import Plan
 from tfenv.planning.request import Request
-from tfenv.project.dependencies import Dependencies
 from tfenv.workflows import implied
 from tfenv.workflows.environments import Environments
 from tfenv.workflows.events import Noted, perhaps_working_on
@@ -43,18 +42,16 @@ def variant_with(
     """Another environment, named after `more`'s keys, with its packages on top of the lock's."""
     below, stack = plan.request, lock.stack
     packages = tuple(each for some in more.values() for each in some)
-    layer = Spec().model_copy(
-        update={"packages": packages, "method": stack.method, **stack.versions}
-    )
+    keys = {"packages": packages, "method": stack.method, **stack.versions}
+    if lock.move_record:  # a named release would be taken as it is, with no bridge
+        del keys["tensorflow"]
+    layer = Spec().model_copy(update=keys)
     name = "-".join([below.name, *more])
     free = set(map(companions.name_of, packages))
     pins = (pin for pin in Installation.of(below, lock).pins if not pin.url)
     held = tuple(f"{pin.name}=={pin.version}" for pin in pins if pin.name not in free)
-    variant = Request(
-        replace(below.environment, name=name, spec=below.spec.merged(layer)),
-        below.declared + Dependencies(constraints=held),
-        below.stated_glibc,
-    )
+    environment = replace(below.environment, name=name, spec=below.spec.merged(layer))
+    variant = replace(below, environment=environment, held=held)
     if frozen:
         return variant, environments.locks.check(variant, "Run this once without --locked.")
     with perhaps_working_on(f"locking {name}", environments.report) as progress:
