@@ -51,3 +51,20 @@ def test_ci_is_added_later_and_renewed_with_the_matrix_left_alone():
     assert Path("tfenv.yaml").read_text() == mine
     (planned,) = tfenv("plan", "--json").json["environments"]
     assert [each["path"] for each in planned["files"]["included"]] == [".github/", "tfenv.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "gpu", "release", "bridge"),
+    [
+        ("1.14.0", "T4", "1.14.0", None),
+        ("1.14.0", "RTX 4090", "2.5.3", {"from": "1.14"}),
+        ("1.8.0", "RTX 4090", "2.5.3", {"from": "1.14"}),
+    ],
+)
+def test_a_dockerfiles_release_is_named_only_if_the_gpu_can_run_it(tag, gpu, release, bridge):
+    dockerfile = f"FROM tensorflow/tensorflow:{tag}-gpu-py3\nRUN pip install numpy==1.16.4"
+    write({"Dockerfile": dockerfile, "train.py": "import keras"})
+    assert tfenv("init", "--gpu", gpu).code == 0
+    (planned,) = tfenv("plan", "--json").json["environments"]
+    assert (planned["tensorflow"], planned["bridge"]) == (release, bridge)
+    assert ("numpy==1.16.4" in Path("tfenv.yaml").read_text()) == (not bridge)

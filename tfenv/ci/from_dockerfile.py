@@ -5,12 +5,12 @@ from __future__ import annotations
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tfenv.catalog import releases
-from tfenv.catalog.companions import is_provider
+from tfenv.catalog.companions import is_provider, name_of
 from tfenv.config.keywords import to_layer
 from tfenv.errors import InputError
 from tfenv.project import reading, scanning
@@ -23,11 +23,17 @@ class CarriedOver(NamedTuple):
     notes: list[str]  # of what is not
 
 
-def read(path: Path, folder: Path) -> CarriedOver:
+def read(path: Path, folder: Path, can_run: Callable[[str], bool]) -> CarriedOver:
+    """`can_run` says whether the matrix's GPUs can run a release."""
     found = Dockerfile.read(path)
+    wanted = list(_wanted(found, folder))
     keys: dict[str, Any] = {"env": {}}
     left = [str(each) for each in found.others]
-    for key, value in _wanted(found, folder):
+    release = dict(wanted).get("tensorflow")
+    if release and not can_run(release):
+        wanted = list(_without_versions(wanted))
+        left.append(f"the versions in {path}, since these GPUs cannot run TensorFlow {release}")
+    for key, value in wanted:
         if _has_credential(value) or not _is_valid(key, value):
             left.append(f"{path} sets {next(iter(value)) if key == 'env' else key}")
         elif key == "env":
@@ -53,6 +59,15 @@ def _wanted(found: Dockerfile, folder: Path) -> Iterator[tuple[str, Any]]:
     yield "apt", list(dict.fromkeys(found.apt))
     yield from (("env", {name: value}) for name, value in found.env.items())
     yield from found.service.items()
+
+
+def _without_versions(wanted: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
+    """A matrix's versions never move. Left in the Dockerfile, they are hints and pins that can."""
+    for key, value in wanted:
+        if key == "packages":
+            yield key, [name_of(each) if "==" in each else each for each in value]
+        elif key not in ("tensorflow", "python"):
+            yield key, value
 
 
 def _is_valid(key: str, value: Any) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tfenv.catalog import gpus as gpu_names
+from tfenv.catalog import products
 from tfenv.config import local_gpus
 from tfenv.gpucode.arch import Arch
 
@@ -30,6 +31,11 @@ def capability_name(name: str) -> str:
     if name.lower() == "auto":
         return "auto"
     return name if gpu_names.arm_refusal(name) else str(gpu_names.parse(name))
+
+
+def name_to_keep(name: str, capability: str) -> str:
+    """A card keeps its name, which says how much memory it has."""
+    return name if products.meant_by(name) else capability
 
 
 def gpu_list(gpus: Sequence[Arch], separator: str = ", ") -> str:

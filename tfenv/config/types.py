@@ -21,11 +21,10 @@ from pydantic import (
     WithJsonSchema,
 )
 
-from tfenv.catalog import products
 from tfenv.catalog.own_wheel import OwnWheel
 from tfenv.config import parsing
 from tfenv.config.method import METHODS, Method
-from tfenv.config.targets import capability_name
+from tfenv.config.targets import capability_name, name_to_keep
 from tfenv.errors import InputError
 from tfenv.project.extras import split_extras
 
@@ -64,9 +63,7 @@ def _like(pattern: str, what: str, example: str) -> AfterValidator:
 
 
 def _gpu(text: str) -> str:
-    """A card keeps its name, which says how much memory it has."""
-    capability = capability_name(text)
-    return text if products.meant_by(text) else capability
+    return name_to_keep(text, capability_name(text))
 
 
 def _words(line: object, takes_more: bool = False) -> object:

@@ -6,17 +6,20 @@ import os
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tfenv.catalog import products
 from tfenv.ci import from_dockerfile, pipelines, self_wheel
 from tfenv.config import local_gpus, matrix
 from tfenv.config.keywords import PathLike, Texts, texts
 from tfenv.config.parsing import matching
-from tfenv.config.targets import parse_targets
-from tfenv.errors import InputError
+from tfenv.config.spec import Spec
+from tfenv.config.targets import name_to_keep, parse_targets
+from tfenv.errors import InputError, TfenvError
 from tfenv.images.publish import parse_repository
+from tfenv.planning.candidates import Candidates
+from tfenv.planning.request import Request
 from tfenv.project import dockerfiles, ignoring, recognising
 from tfenv.settings import HostSettings
 from tfenv.storage import keep_a_copy, replacing
@@ -57,7 +60,7 @@ def init(
         is_project = any(spec.project for spec in matrix.load(folder / _MATRIX).values())
     else:
         gpus, is_project = _gpus(texts(gpu), notes), recognising.may_be_project(folder)
-        keys = _from_dockerfile(folder, notes)
+        keys = _from_dockerfile(folder, gpus, notes)
         files[folder / _MATRIX] = pipelines.matrix_file(gpus, is_project, keys, ci).encode()
         if (other := folder / "envs/matrix.yaml").exists():
             notes.insert(0, f"{_MATRIX} now hides {other}: name that one with --matrix to use it.")
@@ -78,20 +81,23 @@ def _gpus(named: list[str], notes: list[str]) -> list[str]:
     if not named and not local_gpus.query().identified:
         notes.append(f"This machine has no NVIDIA GPU. Put yours under `gpu` in {_MATRIX}.")
         return [_COMMON_GPU]
-    found = (
-        name if products.meant_by(name) else str(gpu)  # a card's name gives its memory
-        for name in named or ["auto"]
-        for gpu in parse_targets([name])
-    )
+    found = (name_to_keep(e, str(gpu)) for e in named or ["auto"] for gpu in parse_targets([e]))
     return list(dict.fromkeys(found))
 
 
-def _from_dockerfile(folder: Path, notes: list[str]) -> dict[str, Any]:
+def _from_dockerfile(folder: Path, gpus: Sequence[str], notes: list[str]) -> dict[str, Any]:
     if not (dockerfile := dockerfiles.best_in(folder)):
         return {}
-    keys, left_out = from_dockerfile.read(dockerfile, folder)
+    keys, left_out = from_dockerfile.read(dockerfile, folder, partial(_can_run, gpus))
     notes += left_out
     return keys
+
+
+def _can_run(gpus: Sequence[str], release: str) -> bool:
+    with suppress(TfenvError, ValueError):
+        spec = Spec.model_validate({"gpu": gpus, "tensorflow": release})
+        return bool(Candidates.of(Request.of(spec)).find())
+    return False
 
 
 def _workflow_files(
