@@ -1,12 +1,13 @@
 """The shortest step for old code on a GPU that cannot run its release."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.support.cli import tfenv
-from tests.support.projects import lock, pins, plan, write
+from tests.support.projects import commit, lock, pins, plan, write
 from tfenv.locking.lock import Lock
 from tfenv.versions import minor_of
 
@@ -17,6 +18,7 @@ EAGER = TF + "x = tf.constant(1)\n"
 MODEL = TF + "model = tf.keras.Sequential()\n"
 COMPAT = "import tensorflow.compat.v1 as tf\ntf.placeholder(1)\n"
 KERAS = "import keras\nkeras.Sequential()\n"
+KERAS_2 = KERAS + "from keras.utils import np_utils\n"
 
 
 def project(code, *lines, **more):
@@ -82,6 +84,32 @@ def test_the_shortest_step_is_taken(code, pin, gpu, expected):
 def test_code_whose_release_is_only_hinted_at_takes_the_same_step(code, hint, gpu, expected, file):
     said = {"README.md": f"TensorFlow {hint}", "Dockerfile": f"FROM tensorflow/tensorflow:{hint}.0"}
     assert step(plan(*project(code, **{file: said[file]}), gpu=gpu)) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "days", "expected"),
+    [
+        (KERAS_2, ["2018-10-16"], ("bridge", "1.15", "2.5")),
+        (KERAS_2, ["2018-10-16", "2026-01-01"], ("bridge", "1.15", "2.5")),  # a later user's
+        (KERAS_2, ["2018-10-16", "2022-01-01"], (None, None, "2.12")),
+        (KERAS_2, ["2026-01-01"], (None, None, "2.12")),
+        (KERAS, ["2018-10-16"], (None, None, "2.22")),
+    ],
+)
+def test_commits_date_code_for_the_separate_keras(code, days, expected):
+    for day in days:
+        commit("app", {"train.py": f"{code}# {day}"}, day)
+    commit("app", {"README.md": "A later word."}, "2023-01-01" if max(days) < "2023" else None)
+    assert step(plan("--project=app", gpu=ADA)) == expected
+
+
+@pytest.mark.index
+def test_such_a_lock_stays_fresh_in_a_copy_with_no_history():
+    commit("app", {"train.py": KERAS_2}, "2018-10-16")
+    assert lock("--project=app", gpu=ADA).bridge
+    shutil.rmtree("app/.git")
+    assert tfenv("lock", "--gpu", ADA, "--project=app", "--check").code == 0
+    assert step(plan("--project=app", gpu=ADA)) == ("bridge", "1.15", "2.5")
 
 
 def test_a_hint_is_no_cause_for_a_refusal():
@@ -228,7 +256,13 @@ def test_a_lock_outranks_a_hint_until_it_is_upgraded():
 
 
 @pytest.mark.index
-@pytest.mark.parametrize("lines", [["keras==2.1.6", "numpy==1.16.4"], ["tensorflow==2.3.1"]])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["keras==2.1.6", "numpy==1.16.4"],
+        pytest.param(["tensorflow==2.3.1"], marks=pytest.mark.matrix),
+    ],
+)
 def test_jupyter_is_added_to_the_moved_stack(lines):
     flags = project(MODEL, *lines)
     below = lock(*flags, gpu=ADA)

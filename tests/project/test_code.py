@@ -39,6 +39,7 @@ def notebook(*cells, python="3.11.4"):
         (OLD, "1.15"),
         ("from tensorflow.contrib import rnn", "1.15"),
         ("import tensorflow\nT = tensorflow\ndef f():\n    return T.Session()", "1.15"),
+        (TF + "if dir:\n    tf.placeholder", "1.15"),
         (TF + "tf.nn.dropout(1, keep_prob=0.5)", "1.15"),
         ("import tensorflow.compat.v1 as tf\ntf.layers.dense(1)", "2.15"),
         (TF + "tf.estimator.Estimator", "2.15"),
@@ -68,6 +69,7 @@ def test_the_newest_release_that_has_its_names(code, expected):
     [
         "try:\n    tf.placeholder\nexcept AttributeError:\n    pass",
         "if tf.__version__ < '2':\n    tf.placeholder",
+        "if 'placeholder' in dir(tf):\n    def f(): tf.placeholder",
         "x = tf.placeholder if hasattr(tf, 'placeholder') else None",
         "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import tensorflow.contrib",
         "try:\n    import tensorflow.compat.v1 as tf\nexcept ImportError: 0\ntf.placeholder",
@@ -214,6 +216,32 @@ def test_hints_choose_among_what_is_left(files, expected):
 
 def test_a_hint_gives_way_to_the_card():
     assert release({"a.py": CURRENT, "README": "TensorFlow 2.1"}, gpu="RTX 3080") == "2.4"
+
+
+def test_an_assignment_in_one_file_hides_no_package():
+    line = "import sklearn.utils\n"
+    files = {"train.py": OLD + line, "b.py": line + "sklearn.utils = None"}
+    assert "scikit-learn" in " ".join(planned(files, "--pip")["pip"])
+
+
+@pytest.mark.parametrize(
+    ("code", "added"), [(OLD, {"opencv-python"}), (CURRENT, set()), (KERAS_2, set())]
+)
+def test_only_code_for_version_1_gets_the_packages_that_its_list_leaves_out(code, added):
+    code += "import cv2, tqdm, six, tensorflow_addons, unheard_of"
+    files = {"train.py": code, "requirements.txt": "tqdm==4.40.0"}
+    words = " ".join(planned(files, "--pip")["pip"])
+    assert {each for each in ("opencv-python", "addons", "unheard") if each in words} == added
+
+
+@pytest.mark.index
+@pytest.mark.parametrize(
+    ("gpu", "pin", "pandas"),
+    [("T4", "", "0.25"), ("RTX 4090", "", "0.25"), ("RTX 4090", "==1.15.5", "1.2")],
+)
+def test_packages_are_of_the_first_day_of_1_15_unless_a_later_patch_is_named(gpu, pin, pandas):
+    write({"train.py": OLD, "requirements.txt": f"tensorflow{pin}\npandas"}, "app")
+    assert pins(lock("--project=app", gpu=gpu))["pandas"].version.startswith(f"{pandas}.")
 
 
 def test_a_notebook_is_read_with_its_lines_and_its_installs():

@@ -3,6 +3,7 @@
 import base64
 import functools
 import http.server
+import os
 import subprocess
 import threading
 import zipfile
@@ -36,11 +37,12 @@ def setup_py(name, **more):
     return f"import setuptools\nsetuptools.setup(name={name!r}, version='1.0'{keywords})\n"
 
 
-def commit(folder, files):
+def commit(folder, files, day=None):
     """The id of a new commit, in a repository that is made if need be."""
     git = ["git", "-C", write(files, folder), "-c", "user.name=T", "-c", "user.email=t@example.com"]
     for arguments in (["init", "-qb", "main"], ["add", "."], ["commit", "-qm", "More"]):
-        subprocess.run([*git, *arguments], check=True)
+        dated = {"GIT_COMMITTER_DATE": f"{day}T12:00Z"} if day else {}
+        subprocess.run([*git, *arguments], check=True, env=os.environ | dated)
     return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 import tensorflow.compat.v1 as tf
 from tensorflow.python.eager import context
-from tensorflow.python.framework import importer
+from tensorflow.python.framework import importer, tensor_util
+from tensorflow.python.ops import gen_nn_ops
 
 from .start import SETTINGS
 
@@ -47,6 +48,21 @@ def accept_whole_floats() -> None:
             initialize(self, int(float(value)))
 
     tf.Dimension.__init__ = from_any_number
+
+
+def keep_transposed_shapes() -> None:
+    """A transposed convolution had the batch size that it was told, and now has its input's."""
+    convolve = gen_nn_ops.conv2d_backprop_input
+
+    def shaped(input_sizes: Any, *arguments: Any, **options: Any) -> Any:
+        result = convolve(input_sizes, *arguments, **options)
+        if not context.executing_eagerly():
+            told = tensor_util.constant_value_as_shape(result.op.inputs[0])
+            if told.rank == 4:
+                result.set_shape(told)
+        return result
+
+    gen_nn_ops.conv2d_backprop_input = shaped
 
 
 def keep_float32() -> None:

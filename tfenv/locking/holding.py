@@ -11,6 +11,22 @@ from tfenv.locking.lock import Lock
 from tfenv.locking.store import LockStore
 from tfenv.planning.candidates import Candidates
 from tfenv.planning.plan import Plan
+from tfenv.planning.request import Request
+from tfenv.project.dependencies import Dependencies
+from tfenv.project.evidence import HISTORY, Evidence, Hint
+from tfenv.project.hints import LAST_OF_VERSION_1
+
+
+def with_locked_history(request: Request, store: LockStore) -> Request:
+    """A shallow clone or an archive lacks the commits that dated the code. The lock stands in."""
+    declared = request.declared
+    may_lack = any("keras" in each.imports for each in declared.code)
+    lock = store.readable(request) if may_lack else None
+    if not lock or lock.bridge != {"from": LAST_OF_VERSION_1}:
+        return request
+    evidence = Evidence(str(store.path(request)), 0, f"bridges it from {LAST_OF_VERSION_1}")
+    hint = Hint(HISTORY, LAST_OF_VERSION_1, evidence)
+    return replace(request, declared=declared + Dependencies(hints=(hint,)))
 
 
 def held_plan(candidates: Candidates, store: LockStore) -> Plan:

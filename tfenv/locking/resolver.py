@@ -142,7 +142,8 @@ class Resolver:
         solved = partial(self._solved, deps=deps, python=stack.python, release=stack.tensorflow)
         codes = self.request.deps.code if self.keeps_names else ()
         pinned = [name_of(e) for e in (*self.packages, *self.deps.constraints) if "==" in e]
-        dated = replace(query, timeless=[*query.timeless, *self.timeless, *pinned])
+        timeless = [*query.timeless, *self.timeless, *pinned, plan.release.distribution]
+        dated = replace(query, timeless=timeless)
         for day in () if query.as_of else plan.days:
             with suppress(InputError):
                 return keeping_names(replace(dated, as_of=day), codes, solved)

@@ -249,6 +249,17 @@ class _Narrowing:
         )
 
 
+def day_of(criteria: Criteria, version: str) -> str | None:
+    """The day as of which code for that release gets its packages.
+
+    1.15 had patches until 2021, when pandas, scikit-learn and others had dropped much that its
+    programs use. So in version 1, a patch's own day counts only if that patch is asked for.
+    """
+    patches = [each for each in allowed(criteria).pairs if minor_of(each) == minor_of(version)]
+    is_early = patches and numbers(version) < (2,)
+    return releases.published().get(min(patches, key=numbers) if is_early else version)
+
+
 def others(deps: Dependencies) -> list[str]:
     """The user's packages, without those that are TensorFlow itself."""
     return [each for each in deps.packages if not companions.is_provider(each)]

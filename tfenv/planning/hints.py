@@ -11,7 +11,7 @@ from tfenv.config.method import SOURCE
 from tfenv.config.parsing import is_range
 from tfenv.planning import code_fit, constraints, search
 from tfenv.planning.criteria import Criteria
-from tfenv.project.evidence import Hint
+from tfenv.project.evidence import HISTORY, Hint
 from tfenv.versions import minor_of, numbers
 
 OLDEST_CHECKED = "1.14"  # 1.13 does not import without a driver, so no check could run on it
@@ -45,8 +45,9 @@ def _for_tensorflow(criteria: Criteria) -> Iterator[Hint]:
         return
     pairs = constraints.allowed(criteria).pairs
     minors = sorted(set(map(minor_of, pairs)), key=numbers)
-    oldest = OLDEST_CHECKED
-    own = (each for each in criteria.deps.hints if each.subject == "tensorflow")
+    deps, oldest = criteria.deps, OLDEST_CHECKED
+    own = [each for each in deps.hints if each.subject == "tensorflow"]
+    own += (each for each in deps.hints if each.subject == HISTORY and code_fit.is_old(deps))
     wanted = [each._replace(version=max(each.version, oldest, key=numbers)) for each in own]
     wanted += _for_keras_2(criteria, pairs)
     if hint := next((each for each in wanted if each.version in minors), None):

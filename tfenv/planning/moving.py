@@ -229,7 +229,8 @@ class _Origin:
         if own_keras:
             kept = replace(kept, overrides=(*kept.overrides, "keras-nightly; python_version < '0'"))
         # What is added to a lock, such as JupyterLab, is not of the project's age.
-        day = releases.published()[releases.find(minor).version if request.held else self.version]
+        dated = releases.find(minor).version if request.held else self.version
+        day = str(constraints.day_of(self.criteria, dated))
         move = Move(
             self.written_for, bridge, day, tuple(needs), freed, allowed.evidence, self.is_hinted
         )

@@ -99,7 +99,8 @@ class Plan:
             return self.move.day
         is_old = self.criteria.hints or code_fit.is_old(self.criteria.deps)
         is_newest = self.release.minor == releases()[-1].minor
-        return published().get(self.stack.tensorflow) if is_old and not is_newest else None
+        is_dated = is_old and not is_newest
+        return constraints.day_of(self.criteria, self.stack.tensorflow) if is_dated else None
 
     @property
     def days(self) -> list[str]:

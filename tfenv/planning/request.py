@@ -91,6 +91,9 @@ def read_declared(
     if not project:
         return Dependencies.of_all(listed)
     own = reading.project(project.path, project.finds_requirements)
-    gives_packages = not (requirements or reading.is_project(project.folder))
-    code = inference.read_code(project.folder, command, include, exclude, gives_packages)
-    return Dependencies.of_all([own, *listed, code])
+    declared = Dependencies.of_all([own, *listed])
+    has_files = requirements or reading.is_project(project.folder)
+    code = inference.read_code(
+        project.folder, command, include, exclude, declared if has_files else None
+    )
+    return declared + code

@@ -88,6 +88,13 @@ class ProjectCode:
         """For each name in use that a package has dropped, the requirements that keep it."""
         return list(companions.keeping(self.names))
 
+    @property
+    def needs_version_1(self) -> bool:
+        """Whether a name that it uses is in TensorFlow 1, and in no later release."""
+        table = names.families()[TENSORFLOW]
+        later = sum(table.bit(each) for each in table.columns if not each.startswith("1."))
+        return any(each.mask and not each.mask & later for each in self.demands[TENSORFLOW])
+
     def may_import(self, module: str) -> bool:
         return module in self.imports or module in self.optional_imports
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+HISTORY = "history"  # a hint of the release, which counts only for code that is plainly not current
+
 
 class Evidence(NamedTuple):
     file: str
@@ -22,7 +24,7 @@ class Evidence(NamedTuple):
 class Hint(NamedTuple):
     """A version that the project mentions, and does not require."""
 
-    subject: str  # tensorflow or python
+    subject: str  # tensorflow, python or HISTORY
     version: str  # a minor
     evidence: Evidence
     more: int = 0  # how many other lines say the same

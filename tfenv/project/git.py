@@ -6,7 +6,9 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, timezone
 from pathlib import Path
 
 from tfenv.errors import HostError, InputError
@@ -80,6 +82,12 @@ class Repository:
     def revision(self) -> str:
         """The commit that is checked out. Empty before the first one."""
         return self._ask("rev-parse", "--verify", "--quiet", "HEAD").strip()
+
+    def last_change(self, folder: Path, before: str, patterns: Sequence[str]) -> str:
+        """The day of the last commit before that day to such files under `folder`, if any."""
+        options = ("--max-count=1", "--timestamp", f"--before={before}", "HEAD", "--", *patterns)
+        seconds = self.revision() and self._ask("rev-list", *options, folder=folder).split(" ")[0]
+        return seconds and f"{datetime.fromtimestamp(int(seconds), timezone.utc):%Y-%m-%d}"
 
     def web_address(self) -> str:
         """The web page of `origin`, or else of the first remote, with no login. May be empty."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,15 +11,17 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from tfenv.catalog.companions import is_provider
-from tfenv.catalog.releases import releases
+from tfenv.catalog.releases import published, releases
 from tfenv.errors import InputError
-from tfenv.project import dockerfiles, install_lines
+from tfenv.project import dockerfiles, git, install_lines
 from tfenv.project.dockerfiles import Dockerfile
-from tfenv.project.evidence import Evidence, Hint
+from tfenv.project.evidence import HISTORY, Evidence, Hint
 from tfenv.pycode.modules import LARGEST_NOTEBOOK
 from tfenv.pycode.notebooks import Notebook
 from tfenv.storage import read_text
 from tfenv.versions import numbers
+
+LAST_OF_VERSION_1 = "1.15"
 
 _STATED = re.compile(
     r"(?i)tensorflow(?:-gpu)?(\W{1,6}?)(?:version\W{1,3})?[vr]?([012]\.\d+)[.\dx]*"
@@ -74,6 +77,22 @@ class Mentions:
         if notebook.python and (minor := re.match(r"3\.\d+", notebook.python.text)):
             evidence = Evidence(str(path), notebook.python.number, f"ran on Python {minor[0]}")
             self.hints.append(Hint("python", minor[0], evidence))
+
+
+def of_history(folder: Path) -> list[Hint]:
+    """Code for the separate Keras may have no name that tells 2018 from 2022, but its commits do.
+
+    Those since Keras 3 are passed over: they are a later user's, who has yet to run it.
+    """
+    days = published()
+    with suppress(InputError):
+        repository = git.Repository.holding(folder)
+        day = repository and repository.last_change(folder, days["2.16.1"], ("*.py", "*.ipynb"))
+        if repository and day and day < days["2.0.0"]:
+            place = os.path.relpath(repository.top / ".git")
+            says = f"dates the code to {day}, before TensorFlow 2"
+            return [Hint(HISTORY, LAST_OF_VERSION_1, Evidence(place, 0, says))]
+    return []
 
 
 def _ceiling(line: str) -> str | None:

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tfenv.catalog import facts, names
-from tfenv.catalog.companions import name_of
+from tfenv.catalog.companions import going_with, is_known, name_of
 from tfenv.project import cuda_ops, files
 from tfenv.project.code import ProjectCode
 from tfenv.project.dependencies import Dependencies
 from tfenv.project.evidence import Evidence, a_few
-from tfenv.project.hints import Mentions
+from tfenv.project.hints import LAST_OF_VERSION_1, Mentions, of_history
 
 _MOST_NAMED = 5
 _RENAMED = {"sklearn": "scikit-learn"}  # old guides install this name, which now only fails
@@ -24,9 +24,9 @@ def read_code(
     command: Sequence[str],
     include: Sequence[str],
     exclude: Sequence[str],
-    gives_packages: bool,
+    declared: Dependencies | None,
 ) -> Dependencies:
-    """With `gives_packages`, there is no dependency file, so the code's imports take its place."""
+    """`declared` is None if there is no dependency file. Then the imports take its place."""
     paths = dict(itertools.islice(files.walk(folder, include, exclude), files.MAX_FILES))
     code = ProjectCode.read(folder, paths, command)
     mentions = Mentions(folder, code.notebooks, code.is_mostly_notebooks)
@@ -37,11 +37,31 @@ def read_code(
         warnings.append(f"No image has the modules of Python 2: {a_few(old, _MOST_NAMED)}.")
     deps = Dependencies(
         code=(code,),
-        hints=tuple(mentions.hints),
+        hints=(*mentions.hints, *(of_history(folder) if "keras" in code.imports else ())),
         cuda_ops=cuda_ops.find(folder, paths, command),
         warnings=tuple(warnings),
     )
-    return deps + _from_imports(folder, code, mentions) if gives_packages else deps
+    if declared is None:
+        return deps + _from_imports(folder, code, mentions)
+    return deps + _left_out(code, declared) if code.needs_version_1 else deps
+
+
+def _left_out(code: ProjectCode, declared: Dependencies) -> Dependencies:
+    """Lists of that time were seldom whole, and a project that old has nobody to mend its own."""
+    named = {*map(name_of, (*declared.packages, *declared.conda)), *facts.table("imports")["old"]}
+    lines = {
+        line: evidence
+        for line, evidence in _known_imports(code)
+        if name_of(line) not in named
+        and (not is_known(name_of(line)) or going_with(name_of(line), LAST_OF_VERSION_1))
+    }
+    if not lines or declared.unread or declared.links:  # those may bring anything
+        return Dependencies()
+    return Dependencies(
+        packages=tuple(lines),
+        origins=tuple((line, evidence.place) for line, evidence in lines.items()),
+        notes=(f"The code also imports {a_few(sorted(lines), 8)}, which its files leave out.",),
+    )
 
 
 def _from_imports(folder: Path, code: ProjectCode, mentions: Mentions) -> Dependencies:

@@ -77,7 +77,9 @@ class Program:
             name = use.names[0]
             root = name.partition(".")[0]
             is_relative = use.is_import and not root
-            if not (is_relative or self._is_supplied(name) or self._is_own(root, path)):
+            # An assignment can give a framework a name, but no other package comes of one.
+            is_supplied = self._is_supplied(name) and (root in FRAMEWORKS or not use.is_import)
+            if not (is_relative or is_supplied or self._is_own(root, path)):
                 yield use
 
     def has_module(self, name: str) -> bool:

@@ -179,6 +179,7 @@ class UseFinder:
     def _choice(self, node: Any) -> None:
         tested = words(node.test)
         is_guard = _is_guard(tested) or {"os", "name"} <= tested
+        is_guard = is_guard or ("dir" in tested and _calls_dir(node.test))
         before = self._at_start
         self._at_start = before and "__name__" not in tested
         branches = [node.body, node.orelse] if type(node) is ast.IfExp else node.body + node.orelse
@@ -266,6 +267,12 @@ _READERS: dict[type, Callable[[UseFinder, Any], None]] = {
 def _imported_as(block: Iterable[ast.stmt]) -> list[str]:
     imports = (each for each in block if isinstance(each, (ast.Import, ast.ImportFrom)))
     return [each.asname or each.name for statement in imports for each in statement.names]
+
+
+def _calls_dir(test: ast.expr) -> bool:
+    """As in `"concat_v2" in dir(tf)`. A variable is often named so too."""
+    calls = (each.func for each in ast.walk(test) if isinstance(each, ast.Call))
+    return any(isinstance(each, ast.Name) and each.id == "dir" for each in calls)
 
 
 def _gives_up(statement: ast.stmt) -> bool:

@@ -17,7 +17,7 @@ from tfenv.errors import Exit, InputError, TfenvError
 from tfenv.images import bases, debian_pins
 from tfenv.images.metadata_sandbox import MetadataSandbox
 from tfenv.locking import staleness
-from tfenv.locking.holding import following, held_plan
+from tfenv.locking.holding import following, held_plan, with_locked_history
 from tfenv.locking.installation import Installation
 from tfenv.locking.lock import Lock
 from tfenv.locking.locker import Locker, Obtained
@@ -140,7 +140,7 @@ class Environments:
         spec = environment.spec
         command = (*(spec.entrypoint or ()), *(spec.command or ()))
         declared = self._read(spec.project, spec.requirements, command, spec.include, spec.exclude)
-        return Request(environment, declared, self.settings.glibc)
+        return with_locked_history(Request(environment, declared, self.settings.glibc), self.locks)
 
     def _plan(self, request: Request, upgrade: bool = False) -> Plan:
         def plan(declared: Dependencies) -> Plan:

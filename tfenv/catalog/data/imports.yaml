@@ -61,3 +61,5 @@ python_2: >-
 
 # These come with every TensorFlow.
 given: [tensorflow, keras, numpy, absl, google, grpc, setuptools, pkg_resources, pip, __future__]
+# And these with TensorFlow 1, and with the bridge.
+old: [h5py, keras-preprocessing, six, tensorboard, termcolor]

@@ -8,6 +8,9 @@
   variables: {NVIDIA_TF32_OVERRIDE: "0"}
   repairs: {tensorflow: [.tensorflow_1.keep_float32]}
 
+- written_for: "<2.2"
+  repairs: {tensorflow: [.tensorflow_1.keep_transposed_shapes]}
+
 - written_for: "<2"
   repairs:
     tensorflow:
@@ -49,6 +52,7 @@
     - A step that reads a variable while it changes it had no fixed result then, and has none now.
       BERT's learning rate reads `global_step` in this way.
     - '`non_max_suppression_padded` may keep other boxes among those that have no area.'
+    - A few results have a size that is known as the graph is built, where it was `None`.
     - The gradient of `cumprod` at a zero is zero, where it was NaN.
     - For an image of integers, `per_image_standardization` gives floats, as it did before 1.15.
       In 1.15 it cast them back, which spoiled the negative values.
