@@ -330,7 +330,7 @@ def test_a_name_that_scipy_dropped_holds_it_back_unless_it_is_pinned(line, scipy
     code = OLD + "import scipy.misc\nscipy.misc.imread('a.png')"
     write({"train.py": code, "requirements.txt": f"tensorflow==1.15.5\n{line}"}, "app")
     found = pins(lock("--project=app", gpu="RTX 4090"))
-    assert (found["scipy"].version, "pillow" in found) == (scipy, line == "scipy")
+    assert found["scipy"].version == scipy and "pillow" in found
 
 
 @pytest.mark.index

@@ -22,7 +22,7 @@ for name in sys.argv[1:]:
     print(name)
 """
 # Without these, versions of that age do not import.
-BESIDE = {"librosa": ["numba<0.49", "resampy<0.3", "setuptools"], "scikit-learn": ["scipy<1.3"]}
+BESIDE = {"librosa": ["numba<0.49", "resampy<0.3", "setuptools"]}
 
 
 def spelled_out(pattern):

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import check
+from tests.support.oracle import Stack
 from tests.support.projects import write
 from tfenv.catalog import facts
 from tfenv.suite.archive import zipapp
@@ -85,3 +86,24 @@ for example in {[*examples, "model.save_weights('a.weights.h5')"]!r}:
 """
     said = subprocess.check_output([plain_install, "-c", program], text=True).split()
     assert said == ["refused"] * len(examples) + ["works"]
+
+
+@pytest.mark.matrix
+@pytest.mark.parametrize(
+    ("code", "status", "said"),
+    [
+        ("import scipy\nscipy.stats.norm.pdf, scipy.special.comb", "passed", ""),
+        ("from scipy.misc import imread", "failed", "train.py:2: scipy.misc.imread is not here"),
+        (
+            "import scipy.misc\ndef f(): scipy.misc.imsave",
+            "passed",
+            "train.py:3: scipy.misc.imsave",
+        ),
+    ],
+)
+def test_a_name_that_scipy_has_dropped(code, status, said):
+    project = str(write({"train.py": f"import tensorflow\n{code}"}, "app").resolve())
+    Path("suite.pyz").write_bytes(zipapp(Expectations(project=project, checks=["code"])))
+    result = check(json.loads(Stack("1.15").run(["suite.pyz", "--json"], ".").stdout), "code")
+    told = result["detail"] if status == "failed" else "".join(result["warnings"])
+    assert result["status"] == status and told.startswith(said) and bool(told) == bool(said)

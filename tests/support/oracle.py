@@ -92,10 +92,11 @@ class Stack:
         paths += [_package(each, minor) for each in lines]
         return os.pathsep.join(map(str, paths))
 
-    def run(self, arguments, folder, **options):
-        """Python with these arguments, in that folder."""
+    def run(self, arguments, folder, packages=(), **options):
+        """Python with these arguments, in that folder. `packages` replace the usual versions."""
         minor = self.host or self.written_for
-        variables = {"PYTHONPATH": self.path(), "TF_CPP_MIN_LOG_LEVEL": "2"}
+        path = os.pathsep.join([*(str(_package(each, minor)) for each in packages), self.path()])
+        variables = {"PYTHONPATH": path, "TF_CPP_MIN_LOG_LEVEL": "2"}
         variables |= {"PATH": os.environ["PATH"], "HOME": str(folder), "TMPDIR": str(folder)}
         command = [_release(minor), *arguments]
         options = {"capture_output": True, "text": True, "timeout": 1200} | options
@@ -122,8 +123,9 @@ def _installed_bridge(stack):
 class Program:
     """A file in tests/bridge/programs. Its name, up to any `__`, is the area that it tests.
 
-    It may set WRITTEN_FOR, KERAS (one version or several) and HOSTS, as literals. Each function
-    whose name starts with `case_` is a case. runner.py says how they are called.
+    It may set WRITTEN_FOR, KERAS (one version or several), HOSTS and ORIGINALLY (packages for the
+    old release alone), as literals. Each function whose name starts with `case_` is a case.
+    runner.py says how they are called.
     """
 
     path: Path
@@ -146,6 +148,10 @@ class Program:
             for keras in ([kerases] if isinstance(kerases, str) else kerases)
             for host in self._setting("HOSTS", HOSTS)
         ]
+
+    @property
+    def old_packages(self):
+        return self._setting("ORIGINALLY", ())
 
     def _body(self):
         return ast.parse(self.path.read_bytes()).body
@@ -176,6 +182,7 @@ def outcome(program, stack):
         outcome(program, Stack(stack.written_for, stack.keras))
         folder = Path(tempfile.mkdtemp(dir=_scratch().name))
     only = os.environ.get("TFENV_CASES", "")
-    done = stack.run([PROGRAMS / "runner.py", program.path.stem, old, only], folder)
+    packages = () if stack.host else program.old_packages
+    done = stack.run([PROGRAMS / "runner.py", program.path.stem, old, only], folder, packages)
     assert done.returncode == 0, done.stderr[-4000:]
     return pickle.loads((folder / "outcome.pickle").read_bytes())

@@ -20,14 +20,17 @@ from tfenv.versions import numbers
 def keeping_names(
     query: Query, codes: Iterable[ProjectCode], solve: Callable[[Query], Resolution]
 ) -> Resolution:
-    """A package is held back for a name that the code uses, where that resolves."""
+    """A package is held back for a name that the code uses, where that resolves.
+
+    Where it does not, the bridge may supply the name, and then needs the same other packages.
+    """
     resolution = solve(query)
     for lines in (each for code in codes for each in code.limits_for_dropped_names):
-        is_there = name_of(lines[0]) in resolution.packages
-        if is_there and not all(is_met(resolution, each) for each in lines):
-            held = replace(query, requirements=[*query.requirements, *lines])
-            with suppress(InputError):
-                resolution, query = solve(held), held
+        for wanted in (lines, lines[1:]) if name_of(lines[0]) in resolution.packages else ():
+            if not all(is_met(resolution, each) for each in wanted):
+                held = replace(query, requirements=[*query.requirements, *wanted])
+                with suppress(InputError):
+                    resolution, query = solve(held), held
     return resolution
 
 

@@ -10,7 +10,7 @@ import importlib.util
 import os
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
@@ -25,14 +25,17 @@ from tfenv.suite.subject import Subject
 ID = "code"
 _MOST_SHOWN = 10
 _NO_PACKAGE = "no package here gives"
+_STACK = (*FRAMEWORKS, "numpy")
+_LIBRARIES = ("scipy", "sklearn", "skimage")  # old code uses much that these have dropped
 
 
 def check_code(subject: Subject) -> Check:
     """The project's imports, and its names under TensorFlow, Keras and NumPy, exist here.
 
     A fault in the main program fails it, and one elsewhere is a warning. A missing package is a
-    fault only if it stops the command, or with none, at least half of the main scripts. Keyword
-    arguments and methods are not tried.
+    fault only if it stops the command, or with none, at least half of the main scripts. So is a
+    name that a file imports from SciPy, scikit-learn or scikit-image, whose other names only warn.
+    Keyword arguments and methods are not tried.
     """
     expected = subject.expected
     if not expected.project:
@@ -49,17 +52,19 @@ def check_code(subject: Subject) -> Check:
     found = [
         (p, e.problem_line, f"it does not parse: {e.problem}") for p, e in files if e.problem_line
     ]
-    absent = ((path, use) for path, use in uses if lacking.keys() >= set(use.names))
+    absent = [(path, use) for path, use in uses if lacking.keys() >= set(use.names)]
     found += [(path, use.line, lacking[use.names[0]]) for path, use in absent]
     main = program.core if program.core & program.with_framework else program.core | program.rest
 
     # Of several main scripts, a few may need packages that the project leaves optional.
-    short = {path for path, _, why in found if why.startswith(_NO_PACKAGE)}
-    stopped = [files for files in program.runs if files & short]
+    short = {(path, lacking[use.names[0]]) for path, use in absent if _stops(use, lacking)}
+    stopped = [files for files in program.runs if any(path in files for path, _ in short)]
     needed = set().union(*stopped) if len(stopped) * 2 >= len(program.runs) else set()
 
     def is_fault(path: str, why: str) -> bool:
-        return path in (needed if why.startswith(_NO_PACKAGE) else main)
+        if why.startswith((_NO_PACKAGE, *_LIBRARIES)):
+            return path in needed and (path, why) in short
+        return path in main
 
     found = list(dict.fromkeys(found))
     faults = _listed([(path, line, why) for path, line, why in found if is_fault(path, why)])
@@ -75,6 +80,12 @@ def check_code(subject: Subject) -> Check:
     return Check(ID, PASSED, detail if others else f"all {count} exist here", warnings=others)
 
 
+def _stops(use: Use, lacking: Mapping[str, str]) -> bool:
+    """Whether a file cannot do without what another package fails to give it."""
+    why, is_imported = lacking[use.names[0]], use.is_import and use.at_start
+    return why.startswith(_NO_PACKAGE) or (is_imported and why.startswith(_LIBRARIES))
+
+
 def _files(root: Path) -> Iterator[tuple[str, modules.SourceFile]]:
     for folder, inner, names in os.walk(root):
         inner[:] = (e for e in inner if e != ".git" and not Path(folder, e, "pyvenv.cfg").exists())
@@ -83,10 +94,10 @@ def _files(root: Path) -> Iterator[tuple[str, modules.SourceFile]]:
 
 
 def _checked_uses(program: Program, path: str) -> Iterator[Use]:
-    """Every import, and the names under TensorFlow, Keras and NumPy."""
+    """Every import, and the names under TensorFlow, Keras, NumPy and a few libraries."""
     for use in program.outside_uses(path):
         root = use.names[0].partition(".")[0]
-        is_ours = all(each.partition(".")[0] in (*FRAMEWORKS, "numpy") for each in use.names)
+        is_ours = all(each.partition(".")[0] in (*_STACK, *_LIBRARIES) for each in use.names)
         is_wanted = is_ours or (use.is_import and not program.has_module(root))
         if is_wanted and not use.is_guarded and not use.names[0].endswith("="):
             yield use
@@ -102,7 +113,8 @@ def _lacking(wanted: Sequence[tuple[str, bool]]) -> dict[str, str]:
     """Why each name that is not here is not. It runs in a process of its own."""
     warnings.simplefilter("ignore")
     found = {}
-    for name, is_import in sorted(wanted, key=lambda each: not each[1]):  # imports add names
+    # Imports add names, and those of sklearn.experimental do nothing else.
+    for name, is_import in sorted(wanted, key=lambda e: (not e[1], ".experimental." not in e[0])):
         why = _why_not(name, is_import)
         if why:
             found[name] = why
@@ -111,9 +123,12 @@ def _lacking(wanted: Sequence[tuple[str, bool]]) -> dict[str, str]:
 
 def _why_not(name: str, is_import: bool) -> str:
     root, *parts = name.split(".")
-    if root not in (*FRAMEWORKS, "numpy") and not _is_standard(root):
-        is_found = root == "__main__" or importlib.util.find_spec(root)
-        return "" if is_found else f"{_NO_PACKAGE} `{root}`; add the one that does"
+    if root not in _STACK and not _is_standard(root):
+        if root != "__main__" and not importlib.util.find_spec(root):
+            return f"{_NO_PACKAGE} `{root}`; add the one that does" if is_import else ""
+        if root not in _LIBRARIES:
+            return ""
+        is_import = True  # any other file may have imported the submodule
     try:
         thing = _imported(root)
         path = root

@@ -18,10 +18,13 @@ namesakes: >-
   tensorflow_text termcolor tf2onnx tf_agents tf_keras tf_slim tflearn tifffile tiktoken tokenizers
   toml toposort tqdm transformers trimesh typer typing_extensions unidecode uvicorn wandb wget
   wordcloud xarray xgboost xlrd xmltodict yacs yfinance zarr
+  bunch colorlog docopt editdistance hyperopt ipdb mir_eval mlxtend munch plyfile pyglet pyocr
+  pyquaternion simplejson texttable transforms3d
   fastdtw python_speech_features tensorlayer tensorpack torchfile win_unicode_console
 
 others:
   Bio: biopython
+  Cython: cython
   IPython: ipython
   Levenshtein: levenshtein
   PIL: pillow
@@ -39,14 +42,17 @@ others:
   keras_applications: keras-applications
   keras_preprocessing: keras-preprocessing
   mpl_toolkits: matplotlib
+  nrrd: pynrrd
   progressbar: progressbar2
   pylab: matplotlib
   pywt: pywavelets
   ruamel: ruamel.yaml
   skimage: scikit-image
   sklearn: scikit-learn
+  skvideo: scikit-video
   sonnet: dm-sonnet
   tensorboardX: tensorboardx
+  tfplot: tensorflow-plot
   tree: dm-tree
   umap: umap-learn
   yaml: pyyaml

@@ -73,7 +73,7 @@ needs:
 dropped_names:
   scipy<1.3 pillow: scipy.(misc.(bytescale|fromimage|toimage|im(filter|read|resize|rotate|save|show))|ndimage.imread)
   scipy<1.3: scipy.misc.(comb|factorial2?|logsumexp)
-  scikit-learn<0.20: sklearn.(cross_validation|grid_search|learning_curve)
+  scikit-learn<0.20 scipy: sklearn.(cross_validation|grid_search|learning_curve)
   scikit-learn<0.22: sklearn.(preprocessing.Imputer|datasets.fetch_mldata)
   scikit-learn<0.23: sklearn.(externals.(joblib|six)|utils.linear_assignment_)
   scikit-learn<0.24: sklearn.(metrics.(classification|ranking)|datasets.samples_generator)
@@ -81,7 +81,7 @@ dropped_names:
   scikit-image<0.19: skimage.draw.circle
   librosa<0.7: librosa.feature.rmse
   librosa<0.8: librosa.output
-  matplotlib<3.1: matplotlib.mlab.(normpdf|bivariate_normal)
+  matplotlib<3.1: (matplotlib.mlab|pylab).(normpdf|bivariate_normal|frange|find)
   pillow<10: PIL.Image.(ANTIALIAS|CUBIC|LINEAR)
   tensorlayer<1.10: tensorlayer.layers.DeConv2d.(out_size|batch_size)
 # A package whose version 2 is for TensorFlow 2, and what its version 1 holds too far back for

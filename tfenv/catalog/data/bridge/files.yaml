@@ -5,3 +5,11 @@
 
 - written_for: "<2.7"
   repairs: {yaml: [.pyyaml_5.set_back]}
+
+- written_for: "<2.2"
+  host: ">=2.16"
+  aliases: {scipy.ndimage.imread: .scipy_pictures.imread}
+  names:
+    scipy.misc:
+      .scipy_pictures: bytescale fromimage toimage imread imresize imrotate imsave
+      scipy.special: comb factorial logsumexp
