@@ -189,6 +189,13 @@ def test_such_a_name_in_a_side_script_is_a_warning():
     assert "plot.py:2 uses tf.contrib.boosted_trees" in plan(*flags, gpu=ADA)["warnings"][0]
 
 
+@pytest.mark.parametrize("line", ["print 'loss', x", "print 'loss' % (\n  x)"])
+def test_a_program_in_python_2_is_refused_unless_another_starts(line):
+    flags = project(GRAPH + "import report", **{"report.py": line})
+    assert "app/report.py:1 is Python 2" in refusal(*flags)
+    assert plan(*project(GRAPH + "import report", **{"predict.py": GRAPH}), gpu=ADA)["bridge"]
+
+
 def test_a_name_that_went_before_the_oldest_release_is_refused():
     assert "train.py:2 uses tf.pack" in refusal(*project(TF + "tf.pack", "tensorflow==0.12.1"))
 

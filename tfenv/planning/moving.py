@@ -38,6 +38,12 @@ def settled(criteria: Criteria) -> Criteria:
 
 
 def _shortest_step(origin: _Origin) -> Criteria | None:
+    if (lines := origin.criteria.deps.code[0].python_2) and not origin.is_hinted:
+        raise RefusalError(
+            f"No stack that tfenv has can start your code: {a_few(lines, 8)}.",
+            "Convert those files to Python 3, as `2to3 -w` does, or name the program that you "
+            "will run under `command`.",
+        )
     later = [each.minor for each in releases.releases() if origin.precedes(each.minor)]
     for step in filter(None, map(origin.as_it_is, later)):
         if hints.has_quick_plan(step):

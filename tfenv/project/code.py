@@ -14,6 +14,7 @@ from tfenv.catalog.names import TENSORFLOW
 from tfenv.project import code_cache
 from tfenv.project.evidence import Evidence
 from tfenv.pycode import idioms
+from tfenv.pycode.modules import IS_PYTHON_2
 from tfenv.pycode.program import Program
 from tfenv.pycode.uses import Use
 
@@ -41,6 +42,7 @@ class ProjectCode:
     is_mostly_notebooks: bool
     names: frozenset[str]  # all that it uses from outside
     main_names: frozenset[str]  # those that its command, or else its main scripts, use
+    python_2: Sequence[Evidence]  # its lines in that language, if they stop every way to start it
 
     @classmethod
     @code_cache.collector_paused()
@@ -81,7 +83,10 @@ class ProjectCode:
         maybe = frozenset(optional)
         started = set().union(*program.runs)
         main = frozenset(name for path, use in uses if path in started for name in use.names)
-        return cls(demands, passed_over, imports, maybe, unparsed, places, is_mostly, used, main)
+        old = _python_2(folder, program)
+        return cls(
+            demands, passed_over, imports, maybe, unparsed, places, is_mostly, used, main, old
+        )
 
     @cached_property
     def limits_for_dropped_names(self) -> list[list[str]]:
@@ -125,6 +130,16 @@ def _weighed(
         return demands, []
     kept = [each for each in demands if each.evidence.file not in stale]
     return kept, [each for each in demands if each.evidence.file in stale]
+
+
+def _python_2(folder: Path, program: Program) -> list[Evidence]:
+    """A notebook does not count, since its other cells still run."""
+    files = program.files
+    old = {e for e in files if e.endswith(".py") and files[e].problem == IS_PYTHON_2}
+    if not all(run & old for run in program.runs):
+        return []
+    stopping = sorted(old & set().union(*program.runs))
+    return [Evidence(str(folder / e), files[e].problem_line, "is Python 2") for e in stopping]
 
 
 def _is_known(root: str, program: Program) -> bool:

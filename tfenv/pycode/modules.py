@@ -22,6 +22,7 @@ _PYTHON_2 = (
     (re.compile(r"^([ \t]*)print[ \t]+(?![(=])(?:>>)?(.*)", re.MULTILINE), r"\1pass"),
     (re.compile(r"^([ \t]*except [\w.]+), *(\w+):", re.MULTILINE), r"\1 as \2:"),
 )
+IS_PYTHON_2 = "it is Python 2"
 
 
 class SourceFile(NamedTuple):
@@ -77,10 +78,12 @@ def _parsed(text: str) -> tuple[ast.AST | None, SyntaxError | None]:
         except SyntaxError as error:
             for pattern, replacement in _PYTHON_2:
                 text = pattern.sub(replacement, text)
+            old = SyntaxError(IS_PYTHON_2, ("", error.lineno, 0, ""))
             try:
-                return ast.parse(text.expandtabs()), SyntaxError("it is Python 2", error.args[1])
+                return ast.parse(text.expandtabs()), old
             except SyntaxError:
-                return _only_imports(text), error
+                is_old = error.msg.startswith("Missing parentheses in call to")
+                return _only_imports(text), old if is_old else error
 
 
 def _only_imports(text: str) -> ast.AST | None:
