@@ -93,6 +93,7 @@ def test_code_whose_release_is_only_hinted_at_takes_the_same_step(code, hint, gp
         (KERAS_2, ["2018-10-16", "2026-01-01"], ("bridge", "1.15", "2.5")),  # a later user's
         (KERAS_2, ["2018-10-16", "2022-01-01"], (None, None, "2.12")),
         (KERAS_2, ["2026-01-01"], (None, None, "2.12")),
+        (KERAS_2 + EAGER, ["2018-10-16", "2026-01-01"], (None, None, "2.12")),  # may be a port
         (KERAS, ["2018-10-16"], (None, None, "2.22")),
     ],
 )
@@ -110,6 +111,11 @@ def test_such_a_lock_stays_fresh_in_a_copy_with_no_history():
     shutil.rmtree("app/.git")
     assert tfenv("lock", "--gpu", ADA, "--project=app", "--check").code == 0
     assert step(plan("--project=app", gpu=ADA)) == ("bridge", "1.15", "2.5")
+
+
+def test_a_hint_of_the_python_names_no_release():
+    flags = project(KERAS, **{".python-version": "3.8"})
+    assert step(plan(*flags, gpu=BLACKWELL)) == (None, None, "2.22")
 
 
 def test_a_hint_is_no_cause_for_a_refusal():
@@ -259,6 +265,7 @@ def test_a_lock_outranks_a_hint_until_it_is_upgraded():
     flags = (*project(MODEL, **{"README.md": "TensorFlow 2.8"}), "--as-of=2025-03-11")
     assert tfenv("lock", "--gpu", BLACKWELL, *flags, "--check").code == 0
     assert step(plan(*flags, gpu=BLACKWELL)) == (None, None, "2.18")
+    assert not lock(*flags, "--package=tqdm", gpu=BLACKWELL).bridge
     assert lock(*flags, "--upgrade", gpu=BLACKWELL).bridge == {"from": "2.8"}
 
 

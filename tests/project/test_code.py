@@ -218,6 +218,12 @@ def test_a_hint_gives_way_to_the_card():
     assert release({"a.py": CURRENT, "README": "TensorFlow 2.1"}, gpu="RTX 3080") == "2.4"
 
 
+def test_an_unknown_import_is_warned_of_until_its_package_is_named():
+    files = {"train.py": CURRENT + "import unheard_of"}
+    assert "unheard_of" in planned(files)["warnings"][0]
+    assert not planned(files, "--package=unheard-of==1")["warnings"]
+
+
 def test_an_assignment_in_one_file_hides_no_package():
     line = "import sklearn.utils\n"
     files = {"train.py": OLD + line, "b.py": line + "sklearn.utils = None"}
@@ -228,10 +234,10 @@ def test_an_assignment_in_one_file_hides_no_package():
     ("code", "added"), [(OLD, {"opencv-python"}), (CURRENT, set()), (KERAS_2, set())]
 )
 def test_only_code_for_version_1_gets_the_packages_that_its_list_leaves_out(code, added):
-    code += "import cv2, tqdm, six, tensorflow_addons, unheard_of"
-    files = {"train.py": code, "requirements.txt": "tqdm==4.40.0"}
+    code += "import cv2, tqdm, six, skvideo, tensorflow_addons, unheard_of"
+    files = {"train.py": code, "requirements.txt": "tqdm==4.40.0\nsk-video"}
     words = " ".join(planned(files, "--pip")["pip"])
-    assert {each for each in ("opencv-python", "addons", "unheard") if each in words} == added
+    assert {e for e in ("opencv-python", "scikit", "addons", "unheard") if e in words} == added
 
 
 @pytest.mark.index

@@ -68,3 +68,12 @@ def test_a_dockerfiles_release_is_named_only_if_the_gpu_can_run_it(tag, gpu, rel
     (planned,) = tfenv("plan", "--json").json["environments"]
     assert (planned["tensorflow"], planned["bridge"]) == (release, bridge)
     assert ("numpy==1.16.4" in Path("tfenv.yaml").read_text()) == (not bridge)
+
+
+def test_beside_a_dependency_file_only_what_goes_with_that_release_loses_its_version():
+    installs = "tensorflow==1.15.0 'numpy<1.17' 'gym[atari]==0.15.4'"
+    write(
+        {"Dockerfile": f"FROM python:3.7\nRUN pip install {installs}", "requirements.txt": "tqdm"}
+    )
+    assert tfenv("init", "--gpu", "RTX 4090").code == 0
+    assert '["numpy", "gym[atari]==0.15.4"]' in Path("tfenv.yaml").read_text()

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tfenv.catalog import releases
-from tfenv.catalog.companions import is_provider, name_of
+from tfenv.catalog.companions import is_provider
 from tfenv.config.keywords import to_layer
 from tfenv.errors import InputError
 from tfenv.project import reading, scanning
 from tfenv.project.dockerfiles import Dockerfile
+from tfenv.project.named_release import is_tied_to_release, unversioned
 from tfenv.project.scanning import Role
 
 
@@ -31,7 +32,7 @@ def read(path: Path, folder: Path, can_run: Callable[[str], bool]) -> CarriedOve
     left = [str(each) for each in found.others]
     release = dict(wanted).get("tensorflow")
     if release and not can_run(release):
-        wanted = list(_without_versions(wanted))
+        wanted = list(_free_to_move(wanted, bool(found.files) or reading.is_project(folder)))
         left.append(f"the versions in {path}, since these GPUs cannot run TensorFlow {release}")
     for key, value in wanted:
         if _has_credential(value) or not _is_valid(key, value):
@@ -61,12 +62,15 @@ def _wanted(found: Dockerfile, folder: Path) -> Iterator[tuple[str, Any]]:
     yield from found.service.items()
 
 
-def _without_versions(wanted: Iterable[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
-    """A matrix's versions never move. Left in the Dockerfile, they are hints and pins that can."""
+def _free_to_move(wanted: Iterable[tuple[str, Any]], has_files: bool) -> Iterator[tuple[str, Any]]:
+    """A matrix's versions never move, whereas those that stay in the Dockerfile can.
+
+    Its packages count there only if the project has no dependency files.
+    """
     for key, value in wanted:
-        if key == "packages":
-            yield key, [name_of(each) if "==" in each else each for each in value]
-        elif key not in ("tensorflow", "python"):
+        if key == "packages" and has_files:
+            yield key, [unversioned(e) if is_tied_to_release(e) else e for e in value]
+        elif key not in ("tensorflow", "python", "packages"):
             yield key, value
 
 

@@ -20,8 +20,7 @@ from tfenv.project.hints import LAST_OF_VERSION_1
 def with_locked_history(request: Request, store: LockStore) -> Request:
     """A shallow clone or an archive lacks the commits that dated the code. The lock stands in."""
     declared = request.declared
-    may_lack = any("keras" in each.imports for each in declared.code)
-    lock = store.readable(request) if may_lack else None
+    lock = store.readable(request) if any(e.is_keras_alone for e in declared.code) else None
     if not lock or lock.bridge != {"from": LAST_OF_VERSION_1}:
         return request
     evidence = Evidence(str(store.path(request)), 0, f"bridges it from {LAST_OF_VERSION_1}")
@@ -36,6 +35,9 @@ def held_plan(candidates: Candidates, store: LockStore) -> Plan:
     if not lock:
         return best
     changed = staleness.changes(lock, best.request)
+    if _declines_move(lock, best) and "gpu" not in changed:
+        candidates = Candidates.unmoved(best.request)
+        best = candidates.best()
     if lock.stack == best.stack:
         return best if changed else following(best, lock)
     if changed:
@@ -53,7 +55,7 @@ def held_plan(candidates: Candidates, store: LockStore) -> Plan:
 
 def following(plan: Plan, lock: Lock) -> Plan:
     """`plan` with the lock's versions, and with the reasons and warnings that go with those."""
-    stack, is_unmoved = lock.stack, plan.move and plan.move.is_hinted and not lock.move_record
+    stack, is_unmoved = lock.stack, _declines_move(lock, plan)
     if stack != plan.stack or is_unmoved:
         candidates = (Candidates.unmoved if is_unmoved else Candidates.of)(plan.request)
         plan = candidates.best() if is_unmoved else plan
@@ -62,6 +64,11 @@ def following(plan: Plan, lock: Lock) -> Plan:
         plan = found or replace(plan, release=release, reasons=(), warnings=())
     reasons = (*lock.notes, *plan.reasons)
     return replace(plan, stack=stack, reasons=reasons, warnings=plan.lasting_warnings)
+
+
+def _declines_move(lock: Lock, plan: Plan) -> bool:
+    """A lock outranks a hint, and so the move that only a hint calls for."""
+    return bool(plan.move and plan.move.is_hinted and not lock.move_record)
 
 
 def _unaffected_by(changed: list[str]) -> set[str]:

@@ -60,8 +60,11 @@ def make_lock(
     Versions in `previous` are kept where they still fit, so that image layers are too.
     """
     make = partial(_lock_among, previous=previous, indexes=indexes, build=build, progress=progress)
+    candidates = Candidates.of(plan.request)
+    if candidates.criteria.move and not plan.move:  # the lock that is renewed made none
+        candidates = Candidates.unmoved(plan.request)
     try:
-        return make(Candidates.of(plan.request), plan)
+        return make(candidates, plan)
     except ConflictError:
         if not (plan.move and plan.move.is_hinted):
             raise

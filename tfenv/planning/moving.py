@@ -87,7 +87,8 @@ class _Origin:
         """For one whose own release has no plan on these GPUs, whatever the other keys say."""
         free = replace(criteria, python=None, cuda=None, cudnn=None, driver=None, method=AUTO)
         hinted = hints.first(free)
-        if search.first(hinted):
+        of_release = tuple(each for each in hinted.hints if each.subject != "python")
+        if search.first(replace(free, hints=of_release)):
             return None
         version, pythons = next(iter(constraints.allowed(hinted).pairs.items()))
         why = f"has no code for {gpu_list(criteria.gpus)}"

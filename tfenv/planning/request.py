@@ -85,8 +85,9 @@ def read_declared(
     command: Sequence[str],
     include: Sequence[str],
     exclude: Sequence[str],
+    packages: Sequence[str] = (),
 ) -> Dependencies:
-    """What the files that a Spec names ask for. The last three say which of its code matters."""
+    """What the files that a Spec names ask for. The arguments are its keys of the same names."""
     listed = [reading.file(each) for each in requirements]
     if not project:
         return Dependencies.of_all(listed)
@@ -94,6 +95,6 @@ def read_declared(
     declared = Dependencies.of_all([own, *listed])
     has_files = requirements or reading.is_project(project.folder)
     code = inference.read_code(
-        project.folder, command, include, exclude, declared if has_files else None
+        project.folder, command, include, exclude, declared if has_files else None, packages
     )
     return declared + code

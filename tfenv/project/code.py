@@ -100,6 +100,11 @@ class ProjectCode:
         later = sum(table.bit(each) for each in table.columns if not each.startswith("1."))
         return any(each.mask and not each.mask & later for each in self.demands[TENSORFLOW])
 
+    @property
+    def is_keras_alone(self) -> bool:
+        """Such code runs in a graph as it does eagerly, so its names may not show its age."""
+        return "keras" in self.imports and not self.may_import("tensorflow")
+
     def may_import(self, module: str) -> bool:
         return module in self.imports or module in self.optional_imports
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tfenv.catalog import facts, names
-from tfenv.catalog.companions import going_with, is_known, name_of
+from tfenv.catalog.companions import is_known, name_of
 from tfenv.project import cuda_ops, files
 from tfenv.project.code import ProjectCode
 from tfenv.project.dependencies import Dependencies
 from tfenv.project.evidence import Evidence, a_few
-from tfenv.project.hints import LAST_OF_VERSION_1, Mentions, of_history
+from tfenv.project.hints import Mentions, of_history
 
 _MOST_NAMED = 5
 _RENAMED = {"sklearn": "scikit-learn"}  # old guides install this name, which now only fails
@@ -25,8 +25,12 @@ def read_code(
     include: Sequence[str],
     exclude: Sequence[str],
     declared: Dependencies | None,
+    typed: Sequence[str],
 ) -> Dependencies:
-    """`declared` is None if there is no dependency file. Then the imports take its place."""
+    """`declared` is None if there is no dependency file. Then the imports take its place.
+
+    `typed` are the packages that the user has named apart from the project.
+    """
     paths = dict(itertools.islice(files.walk(folder, include, exclude), files.MAX_FILES))
     code = ProjectCode.read(folder, paths, command)
     mentions = Mentions(folder, code.notebooks, code.is_mostly_notebooks)
@@ -37,24 +41,26 @@ def read_code(
         warnings.append(f"No image has the modules of Python 2: {a_few(old, _MOST_NAMED)}.")
     deps = Dependencies(
         code=(code,),
-        hints=(*mentions.hints, *(of_history(folder) if "keras" in code.imports else ())),
+        hints=(*mentions.hints, *(of_history(folder) if code.is_keras_alone else ())),
         cuda_ops=cuda_ops.find(folder, paths, command),
         warnings=tuple(warnings),
     )
     if declared is None:
-        return deps + _from_imports(folder, code, mentions)
+        return deps + _from_imports(code, mentions, typed)
     return deps + _left_out(code, declared) if code.needs_version_1 else deps
 
 
 def _left_out(code: ProjectCode, declared: Dependencies) -> Dependencies:
     """Lists of that time were seldom whole, and a project that old has nobody to mend its own."""
-    named = {*map(name_of, (*declared.packages, *declared.conda)), *facts.table("imports")["old"]}
-    lines = {
-        line: evidence
-        for line, evidence in _known_imports(code)
-        if name_of(line) not in named
-        and (not is_known(name_of(line)) or going_with(name_of(line), LAST_OF_VERSION_1))
-    }
+    listed = " ".join(map(_letters, map(name_of, (*declared.packages, *declared.conda))))
+    lines: dict[str, Evidence] = {}
+    for module, evidence in code.imports.items():
+        name = names.packages().get(module)
+        if not name or is_known(name) or name in facts.table("imports")["old"]:
+            continue
+        # A fork, such as Pillow-SIMD, is usually named after the package or its module.
+        if _letters(module) not in listed and _letters(name) not in listed:
+            lines.setdefault(name, evidence)
     if not lines or declared.unread or declared.links:  # those may bring anything
         return Dependencies()
     return Dependencies(
@@ -64,7 +70,7 @@ def _left_out(code: ProjectCode, declared: Dependencies) -> Dependencies:
     )
 
 
-def _from_imports(folder: Path, code: ProjectCode, mentions: Mentions) -> Dependencies:
+def _from_imports(code: ProjectCode, mentions: Mentions, typed: Sequence[str]) -> Dependencies:
     """What a Dockerfile or a notebook installs comes first, since that may have a version."""
     lines: dict[str, tuple[str, Evidence]] = {}
     for line, evidence in (*mentions.installed, *_known_imports(code)):
@@ -72,10 +78,11 @@ def _from_imports(folder: Path, code: ProjectCode, mentions: Mentions) -> Depend
         lines.setdefault(name_of(line), (line, evidence))
     standard = {"__main__", *sys.stdlib_module_names, *_of_python_2()}
     given = {*standard, *facts.table("imports")["given"], *names.packages()}
+    named = {*lines, *map(name_of, typed)}
     unknown = [
         f"{module} ({evidence.place})"
         for module, evidence in code.imports.items()
-        if not (module in given or name_of(module) in lines or names.family_of(module))
+        if not (module in given or name_of(module) in named or names.family_of(module))
     ]
     found = a_few(sorted(lines), 8) or "none beyond TensorFlow's own"
     note = f"There is no dependency file, so the code gives the packages: {found}."
@@ -89,6 +96,10 @@ def _from_imports(folder: Path, code: ProjectCode, mentions: Mentions) -> Depend
         notes=(note,),
         warnings=(warning,) if unknown else (),
     )
+
+
+def _letters(name: str) -> str:
+    return name.lower().replace("-", "").replace("_", "")
 
 
 def _of_python_2() -> list[str]:

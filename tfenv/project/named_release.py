@@ -27,20 +27,25 @@ def giving_way(deps: Dependencies, named: str) -> Dependencies:
     own = [str(each.specifier) for line, each in locked.items() if companions.is_provider(line)]
     if not own or any(companions.overlap(named, each) for each in own):
         return deps
-    tied = facts.table("packages")["tied_to_release"]
-    loose = {e: r for e, r in locked.items() if name_of(e) in tied or companions.is_known(r.name)}
+    loose = {line: each for line, each in locked.items() if is_tied_to_release(line)}
     pins = ((name_of(e), s) for e, each in loose.items() for s in each.specifier)
     note = "TensorFlow's dependencies and companions keep those versions only where they fit."
     return replace(
         deps,
-        packages=tuple(_unversioned(each) if each in loose else each for each in deps.packages),
+        packages=tuple(unversioned(each) if each in loose else each for each in deps.packages),
         constraints=tuple(each for each in deps.constraints if each not in loose),
         preferred=tuple((name, each.version) for name, each in pins if each.operator == "=="),
         notes=(*deps.notes, note),
     )
 
 
-def _unversioned(line: str) -> str:
+def is_tied_to_release(line: str) -> bool:
+    """Whether that package's version must change with TensorFlow's."""
+    name = name_of(line)
+    return name in facts.table("packages")["tied_to_release"] or companions.is_known(name)
+
+
+def unversioned(line: str) -> str:
     requirement = Requirement(line)
     requirement.specifier = SpecifierSet()
     return str(requirement)

@@ -199,7 +199,7 @@ class Installer:
             try:
                 install("--no-build-isolation", PYTHONPATH=str(scratch / "lent"), **variables)
             except InputError as error:
-                fix = "It has no wheel, so it needs a compiler and its headers on this machine."
+                fix = "It has no wheel. It may need a compiler and its headers, or another version."
                 raise BuildError(error.cause, fix) from None
 
     def _listed(self, pins: Sequence[Pin]) -> list[str]:

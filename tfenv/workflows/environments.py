@@ -139,7 +139,8 @@ class Environments:
         """With its files read. Environments often share them, so each is read once."""
         spec = environment.spec
         command = (*(spec.entrypoint or ()), *(spec.command or ()))
-        declared = self._read(spec.project, spec.requirements, command, spec.include, spec.exclude)
+        code = (command, spec.include, spec.exclude)
+        declared = self._read(spec.project, spec.requirements, *code, spec.packages)
         return with_locked_history(Request(environment, declared, self.settings.glibc), self.locks)
 
     def _plan(self, request: Request, upgrade: bool = False) -> Plan:
