@@ -8,15 +8,17 @@ import re
 import tempfile
 from pathlib import Path
 
-from tests.support.plans import host_indexes
+from tests.support.plans import best, host_indexes, host_settings
 from tests.support.tools import HOME
+from tfenv.catalog import cuda, tools
 from tfenv.config import local_gpus
 from tfenv.gpucode import inventory
 from tfenv.gpucode.arch import PTX
 from tfenv.gpucode.binary import Binary
 from tfenv.gpucode.modules import find_modules
 from tfenv.index import wheels
-from tfenv.retarget.rewrite import LackingModule
+from tfenv.retarget import slimming
+from tfenv.retarget.rewrite import LackingModule, Rewriter, lacking_modules
 from tfenv.storage import write_atomically
 from tfenv.suite import child
 
@@ -47,6 +49,33 @@ def generated_kernels(version):
             path, modules_of(wheels.fetch(host_indexes(), "tensorflow", version), ".rodata")
         )
     return path
+
+
+def cpp_modules(version, target, change):
+    """A file with those of a release's C++ modules that `change` alters, as it leaves them."""
+    path = HOME / f"cpp-{version}-{target}-{change.__name__}.fatbin"
+    if not path.exists():
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "cpp.fatbin")
+            wheel = wheels.fetch(host_indexes(), "tensorflow", version)
+            file.write_bytes(modules_of(wheel, ".nv_fatbin"))
+            stock = {data for _, data in modules(file)}
+            change(file, target, version)
+            write_atomically(path, b"".join(data for _, data in modules(file) if data not in stock))
+    return path
+
+
+def retargeted(file, target, version):
+    major = cuda.toolkit(best(str(target), tensorflow=version).stack.cuda).major
+    settings = host_settings()
+    rewriter = Rewriter([target], tools.ptxas(settings, major), tools.nvfatbin(settings))
+    rewriter.rewrite(list(lacking_modules([Path(file).parent], [target])), print)
+
+
+def slimmed(file, target, version):
+    retargeted(file, target, version)
+    with file.open("r+b") as stream:
+        slimming.blank_cubins(stream, file.name, [target], slimming.Savings())
 
 
 def modules_of(wheel, section):

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -19,6 +20,13 @@ NUMBERS = ("50", "61", "70", "75", "80", "86", "89", "90", "90a", "100", "120")
 # Each is the content of one module.
 KINDS = [f"{kind}_{number}" for kind in ("sm", "compute") for number in NUMBERS]
 KINDS += ["sm_50 sm_120 compute_50", "sm_50 compute_120"]
+_PRELUDE = "from ctypes import *; cuda, at = CDLL('libcuda.so.1'), c_void_p()\n"
+
+
+def python(code, **variables):
+    """Run a program that has ctypes' names, the driver as `cuda`, and a pointer `at`."""
+    command = [sys.executable, "-c", _PRELUDE + code]
+    return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
 
 
 def stub_driver(folder):

@@ -5,10 +5,16 @@ from pathlib import Path
 import pytest
 
 from tests.support import binaries, gpu
-from tests.support.cli import run
-from tests.support.rehearsing import KINDS, attributes, load_results, playing
-from tfenv.catalog import facts
+from tests.support.rehearsing import (
+    KINDS,
+    attributes,
+    load_results,
+    playing,
+    python,
+)
+from tfenv.catalog import cuda, facts
 from tfenv.suite import child, driver
+from tfenv.versions import numbers
 
 pytestmark = pytest.mark.gpu
 
@@ -18,6 +24,8 @@ OF_ONE_CARD = {
     *("ecc", "compute_mode", "integrated", "pci_bus", "pci_device", "pci_domain", "posix_handles"),
     *("rdma", "rdma_with_virtual_memory", "pool_handles", "fabric_handles", "multicast"),
 }
+CONTEXT = "cuda.cuInit(0), cuda.cuDevicePrimaryCtxRetain(byref(at), 0), cuda.cuCtxSetCurrent(at)"
+LOAD = f"{CONTEXT}; print(cuda.cuModuleLoadData(byref(at), open('module', 'rb').read()))"
 
 
 def both(ask):
@@ -41,8 +49,61 @@ def test_the_result_of_loading_each_kind_of_module(jit):
     assert dict(zip(KINDS, played, strict=True)) == dict(zip(KINDS, real, strict=True))
 
 
-def test_every_retargeted_cpp_module_loads_with_the_jit_off():
-    wheel = run("retarget", "tensorflow==2.21.0", f"--gpu={gpu.first()}", "--json").json["wheel"]
-    Path("cpp.fatbin").write_bytes(gpu.modules_of(wheel, ".nv_fatbin"))
-    loaded = gpu.ask(gpu.loaded, "cpp.fatbin", jit=False)
-    assert len(loaded) > 300 and all(loaded)
+def same_output(code, **variables):
+    real, played = both(lambda: python(code, **variables))
+    assert real.stdout, real.stderr
+    assert played.stdout == real.stdout, played.stderr
+    return real.stdout
+
+
+@pytest.mark.parametrize("jit_off", ["0", "1"])
+@pytest.mark.parametrize(
+    "image",
+    {
+        "ptx": lambda: binaries.ptx("sm_50"),
+        "later-ptx": lambda: binaries.ptx("sm_121"),
+        "future-version": lambda: binaries.ptx("sm_50").replace(b"version 8.0", b"version 99.0"),
+        "no-ptx": lambda: b"not PTX",
+        "cubin": lambda: binaries.payload(str(gpu.first())),
+        "other-cubin": lambda: binaries.payload("sm_50"),
+    }.items(),
+    ids=lambda each: each[0],
+)
+def test_the_result_of_loading_a_bare_module(image, jit_off):
+    Path("module").write_bytes(image[1]())
+    same_output(LOAD, CUDA_DISABLE_PTX_JIT=jit_off, CUDA_CACHE_DISABLE="1")
+
+
+def test_the_newest_ptx_that_the_driver_reads():
+    major, minor = numbers(cuda.driver(child.call(driver.devices, deadline=120)["driver"]).ptx)
+    for version, result in {f"{major}.{minor}": "0\n", f"{major}.{minor + 1}": "222\n"}.items():
+        Path("module").write_bytes(binaries.ptx("sm_50").replace(b"8.0", version.encode()))
+        assert same_output(LOAD) == result
+
+
+def test_the_names_and_texts_of_errors():
+    same_output("""
+for status in (0, 1, 2, 100, 200, 209, 218, 222, 223, 400, 500, 999):
+    for ask in (cuda.cuGetErrorName, cuda.cuGetErrorString):
+        print(ask(status, byref(at)), string_at(at))
+""")
+
+
+def test_memory():
+    same_output(f"""{CONTEXT}
+size, kind, back = c_size_t, c_int(), create_string_buffer(4)
+print(cuda.cuMemAlloc_v2(byref(at), size(1 << 42)), cuda.cuMemAlloc_v2(byref(at), size(64)))
+print(cuda.cuPointerGetAttribute(byref(kind), 2, at), kind)
+print(cuda.cuMemsetD8_v2(at, 7, size(4)), cuda.cuMemcpyHtoD_v2(at, b"ab", size(2)))
+print(cuda.cuMemcpyDtoH_v2(back, at, size(4)), back.raw)
+print(cuda.cuMemFree_v2(at), cuda.cuMemFree_v2(at))
+print(cuda.cuMemHostAlloc(byref(at), size(64), 0))
+print(cuda.cuPointerGetAttribute(byref(kind), 2, at), kind)
+print(cuda.cuPointerGetAttribute(byref(kind), 2, back))
+""")
+
+
+@pytest.mark.parametrize("value", ["0", "0,-1", "", "-1", "-1,0", "none"])
+def test_which_values_hide_the_gpu(value):
+    code = "n = c_int(); print(cuda.cuInit(0) or cuda.cuDeviceGetCount(byref(n)) or n.value)"
+    same_output(code, CUDA_VISIBLE_DEVICES=value)

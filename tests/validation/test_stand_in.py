@@ -1,14 +1,12 @@
 """The compiled library, with no TensorFlow: small programs call it through ctypes."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from tests.support import binaries, gpu
 from tests.support.plans import host_settings
-from tests.support.rehearsing import KINDS, attributes, load_results, playing
+from tests.support.rehearsing import KINDS, attributes, load_results, playing, python
 from tfenv.errors import HostError
 from tfenv.gpucode.arch import Arch
 from tfenv.gpucode.coverage import BROKEN, JIT, NATIVE
@@ -17,15 +15,6 @@ from tfenv.suite.subject import Expectations
 from tfenv.validation import stand_in as source
 
 pytestmark = pytest.mark.index
-
-PRELUDE = """
-from ctypes import *
-cuda, runtime, at = CDLL("libcuda.so.1"), CDLL("libcudart.so.12"), c_void_p()
-"""
-
-
-def python(code):
-    return subprocess.run([sys.executable, "-c", PRELUDE + code], capture_output=True, text=True)
 
 
 def test_it_answers_as_the_named_card_and_driver():
@@ -74,6 +63,7 @@ def test_a_registered_module_counts_only_once_it_is_launched():
     for name in ("sm_86", "compute_80", "sm_75"):
         Path(name).write_bytes(binaries.container(name))
     code = """
+runtime = CDLL("libcudart.so.12")
 runtime.__cudaRegisterFatBinary.restype = c_void_p
 images = [open(name, "rb").read() for name in ("sm_86", "compute_80", "sm_75")]
 for address, image in enumerate(images, 1):

@@ -45,14 +45,14 @@ def slim(distribution: Distribution, gpus: Sequence[Arch]) -> Savings:
         if not is_own or not inventory.start_of(path).startswith(elf.MAGIC_64):
             continue
         with path.open("r+b") as stream:
-            _blank_cubins(stream, path.name, gpus, savings)
+            blank_cubins(stream, path.name, gpus, savings)
             savings.symbols += symbols.strip(stream, path.name)
         changed.append(path)
     distribution.record(changed)
     return savings
 
 
-def _blank_cubins(stream: IO[bytes], name: str, gpus: Sequence[Arch], savings: Savings) -> None:
+def blank_cubins(stream: IO[bytes], name: str, gpus: Sequence[Arch], savings: Savings) -> None:
     """Zero the unused cubins. Code points at each container, so none can move; zeros compress."""
     binary = Binary(stream, name)
     for module in list(find_modules(binary)):
