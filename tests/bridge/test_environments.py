@@ -54,3 +54,13 @@ def test_a_virtual_environment_does_too_and_its_code_check_knows_the_bridge(app)
         file.write("slim.conv2d.absent, tf.train.Saver.absent\n")
     (fault,) = check(run(*flags).json["report"], "code")["data"]["faults"]
     assert "Saver.absent" in fault["why"]
+
+
+def test_a_virtual_environment_follows_the_advice_to_exclude_a_file(app):
+    (app / "train_trees.py").write_text("import tensorflow.contrib.boosted_trees")
+    refused = run("install", "env", "--gpu", "RTX 4090", "--project", app)
+    assert refused.code == 2 and "`exclude`" in refused.err
+    keys = "gpu: RTX 4090, project: app, exclude: [train_trees.py]"
+    Path("tfenv.yaml").write_text(f"environments: {{old: {{{keys}}}}}")
+    installed = run("install", "env", "old")
+    assert installed.code == 0 and "no use for" not in installed.err

@@ -140,9 +140,7 @@ class Spec(Layer):
         Many[types.FilePattern], Key(merge=joined, label="project", image_only=True)
     ] = ()
     """Project files to take in although they are ignored. A credential needs its exact path."""
-    exclude: Annotated[
-        Many[types.FilePattern], Key(merge=joined, label="project", image_only=True)
-    ] = ()
+    exclude: Annotated[Many[types.FilePattern], Key(merge=joined, label="project")] = ()
     """Project files to leave out, as patterns like those of a .gitignore."""
 
     smoke: Annotated[str | None, Key(label="smoke")] = None

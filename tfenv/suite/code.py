@@ -42,7 +42,7 @@ def check_code(subject: Subject) -> Check:
         return Check(ID, NOT_RUN, "there is no project here")
     if not subject.version:
         return Check(ID, NOT_RUN, "TensorFlow does not import")
-    program = Program(dict(_files(Path(expected.project))), expected.command)
+    program = Program(dict(_files(Path(expected.project), expected.own_code)), expected.command)
     paths = [*sorted(program.core), *sorted(program.rest)]
     uses = [(path, use) for path in paths for use in _checked_uses(program, path)]
     wanted = sorted({(name, use.is_import) for _, use in uses for name in use.names})
@@ -86,7 +86,10 @@ def _stops(use: Use, lacking: Mapping[str, str]) -> bool:
     return why.startswith(_NO_PACKAGE) or (is_imported and why.startswith(_LIBRARIES))
 
 
-def _files(root: Path) -> Iterator[tuple[str, modules.SourceFile]]:
+def _files(root: Path, named: Sequence[str] | None) -> Iterator[tuple[str, modules.SourceFile]]:
+    if named is not None:
+        yield from ((each, modules.read(root / each)) for each in named)
+        return
     for folder, inner, names in os.walk(root):
         inner[:] = (e for e in inner if e != ".git" and not Path(folder, e, "pyvenv.cfg").exists())
         for path in (Path(folder, each) for each in names if each.endswith(modules.SUFFIXES)):

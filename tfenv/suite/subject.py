@@ -26,6 +26,7 @@ class Expectations:
     min_driver: str = ""
     smoke: str = ""
     project: str = ""  # its folder, where the suite runs
+    own_code: Sequence[str] | None = None  # its files that count, if the folder may hold others
     deadline: float = 600  # seconds, for each child process
     releases: Mapping[str, Any] = field(default_factory=dict)  # by minor: cuda, cudnn, sonames
     drivers: Mapping[str, str] = field(default_factory=dict)  # the least for each CUDA toolkit

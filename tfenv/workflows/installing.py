@@ -15,7 +15,10 @@ from tfenv.config.spec import Spec
 from tfenv.errors import Exit, HostError, InputError
 from tfenv.images import labels
 from tfenv.planning.plan import Stack
+from tfenv.planning.request import Request
 from tfenv.progress import Progress
+from tfenv.project import files
+from tfenv.pycode.modules import SUFFIXES
 from tfenv.reports.results import Results, claim_folder
 from tfenv.suite import packages
 from tfenv.suite.report import FAILED, Report
@@ -78,7 +81,7 @@ def install(
 
     project = str(request.project.resolve()) if request.project else ""
     expected = labels.expectations(labels.for_image(request, lock, base=""))
-    expected = replace(expected, name=request.name, project=project)
+    expected = replace(expected, name=request.name, project=project, own_code=_own_code(request))
     interpreter = Interpreter(str(venv.python), device)
     with venv.held(), working_on(request.name, environments.report) as progress:
         progress(f"{lock.stack}, by {lock.stack.method}")
@@ -95,6 +98,13 @@ def install(
     if report_dir:
         Results([report]).write_all(Path(report_dir))
     return Installed(venv.python, lock.stack, report, require_gpu)
+
+
+def _own_code(request: Request) -> list[str]:
+    """The files that planning read, which are those that an image would hold."""
+    spec = request.spec
+    found = files.walk(request.project, spec.include, spec.exclude) if request.project else ()
+    return [name for name, _ in found if name.endswith(SUFFIXES)]
 
 
 def _if_sound(validate: Callable[[], Report], progress: Progress) -> Report | None:

@@ -52,6 +52,8 @@
     - A step that reads a variable while it changes it had no fixed result then, and has none now.
       BERT's learning rate reads `global_step` in this way.
     - '`non_max_suppression_padded` may keep other boxes among those that have no area.'
+    - A step that is fed a queue's output, and computes a gradient, may still wait on that queue. So
+      it never ends unless the queue's runners are started, or `disable_meta_optimizer` is set.
     - A few results have a size that is known as the graph is built, where it was `None`.
     - The gradient of `cumprod` at a zero is zero, where it was NaN.
     - For an image of integers, `per_image_standardization` gives floats, as it did before 1.15.
