@@ -69,7 +69,8 @@ needs:
   setuptools<81: [tensorflow-hub, resampy, pretty-midi, librosa]  # they import pkg_resources
   numpy<2: [imgaug]  # it reads np.sctypes as it is imported
 # Names that a package has dropped, after the limit that keeps them and what else they need.
-# Source: each package's wheels, on which tests/project/test_dropped_names.py tries them.
+# Source: each package's wheels, on which tests/project/test_dropped_names.py tries all but
+# TensorLayer's.
 dropped_names:
   scipy<1.3 pillow: scipy.(misc.(bytescale|fromimage|toimage|im(filter|read|resize|rotate|save|show))|ndimage.imread)
   scipy<1.3: scipy.misc.(comb|factorial2?|logsumexp)
